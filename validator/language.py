@@ -1,0 +1,28 @@
+"""The two languages that Precedent speaks."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Language = Literal["zh", "en"]
+LANGUAGES: tuple[Language, ...] = ("zh", "en")
+DEFAULT_LANGUAGE: Language = "zh"
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """One statement in both languages."""
+
+    zh: str
+    en: str
+
+    def __getitem__(self, language: Language) -> str:
+        return self.zh if language == "zh" else self.en
+
+
+def language_for(tag: str | None) -> Language:
+    """The language for a locale name or language tag: Chinese when it names none, English for any other."""
+    name = (tag or "").lower().split(".")[0]
+    if name in ("", "c", "posix", "*"):
+        return DEFAULT_LANGUAGE
+    # Windows spells its locales out, as in "Chinese (Simplified)_China".
+    return "zh" if name.startswith(("zh", "chinese")) else "en"

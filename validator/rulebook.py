@@ -1,0 +1,153 @@
+"""The rulebook: an immutable value that holds every convention and dispute that a check may cite."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from datetime import date
+from enum import StrEnum
+from functools import cached_property
+from typing import Any
+
+from validator.language import Text
+
+
+class Kind(StrEnum):
+    """The kinds of document that a convention can cover."""
+
+    API = "api"
+    MAPPING = "mapping"
+    GUIDE = "guide"
+    RFC = "rfc"
+    CPP = "cpp"
+    PYTHON = "python"
+
+
+class Status(StrEnum):
+    PROPOSED = "proposed"
+    ACTIVE = "active"
+    DISPUTED = "disputed"
+    RETIRED = "retired"
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+
+    def reaches(self, other: "Severity") -> bool:
+        """Whether this is at least as grave as `other`."""
+        order = list(Severity)
+        return order.index(self) <= order.index(other)
+
+
+class Spec(StrEnum):
+    """Whether the project's written specifications state a convention."""
+
+    STATED = "stated"
+    PARTLY = "partly"
+    UNWRITTEN = "unwritten"
+    CONTRADICTED = "contradicted"
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A citation of a review, summarised in our own words."""
+
+    repository: str
+    pull_request: int
+    summary: Text
+
+    @property
+    def url(self) -> str:
+        return f"https://github.com/{self.repository}/pull/{self.pull_request}"
+
+
+@dataclass(frozen=True)
+class Example:
+    """A small draft that keeps a convention (`good`) or breaks it."""
+
+    good: bool
+    path: str
+    content: str
+
+
+@dataclass(frozen=True)
+class Convention:
+    id: str
+    title: Text
+    rule: Text
+    rationale: Text
+    kinds: tuple[Kind, ...]
+    severity: Severity
+    status: Status = Status.ACTIVE
+    spec: Spec = Spec.UNWRITTEN
+    repositories: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    examples: tuple[Example, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+
+    @property
+    def in_force(self) -> bool:
+        return self.status in (Status.ACTIVE, Status.DISPUTED)
+
+    @cached_property
+    def sources(self) -> tuple[str, ...]:
+        """The address of each review that asked for this, once."""
+        return tuple(dict.fromkeys(evidence.url for evidence in self.evidence))
+
+
+@dataclass(frozen=True)
+class Position:
+    """One side of a dispute; `upheld` once a ruling has gone its way."""
+
+    statement: Text
+    upheld: bool = False
+    evidence: tuple[Evidence, ...] = ()
+
+
+@dataclass(frozen=True)
+class Dispute:
+    """A question on which reviewers disagreed. It is open until it has a ruling."""
+
+    id: str
+    question: Text
+    conventions: tuple[str, ...]
+    positions: tuple[Position, ...]
+    experiment: Text | None = None
+    ruling: Text | None = None
+    ruled_on: date | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self.ruling is None
+
+
+@dataclass(frozen=True)
+class Rulebook:
+    conventions: tuple[Convention, ...]
+    disputes: tuple[Dispute, ...] = ()
+
+    @cached_property
+    def by_id(self) -> Mapping[str, Convention]:
+        return {convention.id: convention for convention in self.conventions}
+
+    def disputes_about(self, convention_id: str) -> tuple[Dispute, ...]:
+        return tuple(dispute for dispute in self.disputes if convention_id in dispute.conventions)
+
+    @cached_property
+    def version(self) -> str:
+        """A digest of the content, so equal rulebooks have equal versions wherever they were built."""
+        entries = sorted(digest(entry) for entry in (*self.conventions, *self.disputes))
+        return hashlib.sha256("".join(entries).encode()).hexdigest()[:16]
+
+
+def to_data(entry: Convention | Dispute) -> dict[str, Any]:
+    """An entry as plain JSON data, in the shape of its catalogue file."""
+    data: dict[str, Any] = json.loads(json.dumps(asdict(entry), default=str))
+    return data
+
+
+def digest(entry: Convention | Dispute) -> str:
+    return hashlib.sha256(json.dumps(to_data(entry), sort_keys=True).encode()).hexdigest()
