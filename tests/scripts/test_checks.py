@@ -1,0 +1,55 @@
+from contextlib import nullcontext
+
+import pytest
+
+from bootstrap import checks, system
+from bootstrap.environment import Environment
+
+URL = "postgres://throwaway"
+
+
+@pytest.fixture
+def run_checks(monkeypatch, tmp_path):
+    """run_checks with its programs replaced. Returns the status and the variables that each step was given."""
+    monkeypatch.delenv("CI", raising=False)
+    monkeypatch.setattr(checks.postgres, "throwaway_server", lambda: nullcontext(URL))
+
+    def run_checks(statuses=(0,) * 6, arguments=(), missing=()):
+        steps = []
+
+        def run(command, stop_signal, cwd, env):
+            steps.append(env)
+            return statuses[len(steps) - 1]
+
+        monkeypatch.setattr(checks, "run", run)
+        return checks.run_checks(Environment(tmp_path), arguments, missing), steps
+
+    return run_checks
+
+
+@pytest.mark.parametrize("failing", range(6))
+def test_any_failure_fails_the_run_and_stops_no_other_step(run_checks, failing, capsys):
+    status, steps = run_checks([int(index == failing) for index in range(6)])
+    assert (status, len(steps)) == (1, 6)
+    assert capsys.readouterr().err.count("FAILED") == 1
+
+
+def test_only_the_last_step_gets_a_database_and_never_the_callers(run_checks, monkeypatch):
+    for name in ("DATABASE_URL", "TEST_DATABASE_URL", "PRECEDENT_DATA_DIR", "PGHOST"):
+        monkeypatch.setenv(name, "the caller's")
+    status, steps = run_checks()
+    assert status == 0
+    assert [step.get("TEST_DATABASE_URL") for step in steps] == [None] * 5 + [URL]
+    assert not any("the caller's" in step.values() for step in steps)
+
+
+@pytest.mark.parametrize("package", [system.POSTGRESQL, system.CHROMIUM])
+def test_a_missing_part_fails_only_in_ci(run_checks, monkeypatch, package):
+    assert run_checks(missing=[package])[0] == 0
+    monkeypatch.setenv("CI", "true")
+    assert run_checks(missing=[package])[0] == 1
+
+
+@pytest.mark.parametrize(("arguments", "status"), [(["tests/validator"], 0), ([], 1)])
+def test_an_empty_postgresql_pass_is_allowed_only_for_a_chosen_subset(run_checks, arguments, status):
+    assert run_checks([0] * 5 + [checks.PYTEST_SELECTED_NOTHING], arguments)[0] == status
