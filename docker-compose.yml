@@ -12,8 +12,7 @@ services:
       # The password travels apart from the URL, so none of its characters needs escaping.
       DATABASE_URL: postgres://precedent@db/precedent
       PGPASSWORD: &password ${POSTGRES_PASSWORD:?choose a database password and put it in .env}
-      # The image's health check calls 127.0.0.1.
-      PRECEDENT_ALLOWED_HOSTS: ${PRECEDENT_ALLOWED_HOSTS:-localhost},127.0.0.1
+      PRECEDENT_ALLOWED_HOSTS: ${PRECEDENT_ALLOWED_HOSTS:-}
     ports:
       - 127.0.0.1:8000:8000
     volumes:
