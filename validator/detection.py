@@ -1,0 +1,59 @@
+"""Telling a draft's syntax and kind from its content, with its path as a hint."""
+
+import re
+from enum import Enum, auto
+from pathlib import PurePosixPath
+
+from validator.markup.passage import has_han
+from validator.rulebook import Kind
+
+
+class Syntax(Enum):
+    RST = auto()
+    MARKDOWN = auto()
+    SOURCE_CODE = auto()
+
+
+PAGE_SUFFIXES = {".rst": Syntax.RST, ".md": Syntax.MARKDOWN, ".markdown": Syntax.MARKDOWN}
+_CODE_SUFFIXES = {
+    **dict.fromkeys((".py", ".pyi"), Kind.PYTHON),
+    **dict.fromkeys((".c", ".cc", ".cpp", ".cu", ".cuh", ".h", ".hpp"), Kind.CPP),
+}
+
+_FENCED = re.compile(r"^ {0,3}(`{3,}+|~{3,}+(?=[a-z]))[^`\n]*\n.*?(?:^ {0,3}\1|\Z)", re.MULTILINE | re.DOTALL)
+_API_PAGE = re.compile(r"^\.\. +(?:_cn_api_|py:(?:function|class|decorator) ?::)", re.MULTILINE)
+_API_SECTION = re.compile(r"^(?:参数|返回|代码示例|方法) *\n:{3,}", re.MULTILINE)
+_PARAMETER_ITEM = re.compile(r"^[ \t]*+- +\*\*[\w\\*]{1,80}\*\* *[(（][^\n]{1,200}?[)）] *[-–:：]", re.MULTILINE)
+_RST_SIGN = re.compile(r"^\.\. +(?:_|[\w:-]+::)|^([:'\"^~])\1{3,} *$|:[a-z]{1,12}:`|>`_|[^:\s]::\n\n ", re.MULTILINE)
+_MARKDOWN_SIGN = re.compile(r"^#{1,6} \S|^ {0,3}```|\]\(https?:|^\|? *:?-{3,}:? *\|", re.MULTILINE)
+
+_MAPPING_TITLE = re.compile(r"\s*#{1,3} *[\[【][^\]】\n]*(?:参数|一致|组合|别名|缺失)[^\]】\n]*[\]】](?!\()")
+_MAPPING_PART = re.compile(
+    r"\s*(?:#{2,4} *(?:\[torch[\w.\\]*\]\(|参数映射|转写示例)|\| *(?i:pytorch) *\| *(?i:paddle)|```\w*\n# *(?i:pytorch) *写法)"
+)
+_RFC_CHAPTER = re.compile(r"^#+ *[一二三四五六七八]、 *(?:概述|飞桨现状|业内方案调研|对比分析|设计思路)", re.MULTILINE)
+
+
+def detect(path: PurePosixPath, text: str) -> tuple[Syntax, Kind]:
+    suffix = path.suffix.lower()
+    if suffix in _CODE_SUFFIXES:
+        return Syntax.SOURCE_CODE, _CODE_SUFFIXES[suffix]
+    if _MAPPING_TITLE.match(text, 0, 500):
+        return Syntax.MARKDOWN, Kind.MAPPING
+    hinted = PAGE_SUFFIXES.get(suffix)
+    # A guide may quote a page of any kind in a fence.
+    unfenced = text if hinted is Syntax.RST else _FENCED.sub("```", text)
+    if _API_PAGE.search(unfenced) or _API_SECTION.search(unfenced):
+        # The API conventions are those of the Chinese reference.
+        return Syntax.RST, Kind.API if has_han(text) or "_cn_api_" in text else Kind.GUIDE
+    if not hinted and _PARAMETER_ITEM.search(unfenced) and not _MARKDOWN_SIGN.search(unfenced):
+        return Syntax.RST, Kind.API
+    if hinted is Syntax.RST:
+        is_api = "/api/paddle/" in f"/{path}" or _PARAMETER_ITEM.match(text.lstrip("\n"))
+        return Syntax.RST, Kind.API if is_api and has_han(text) else Kind.GUIDE
+    if not hinted and len(_RST_SIGN.findall(unfenced)) > len(_MARKDOWN_SIGN.findall(unfenced)):
+        return Syntax.RST, Kind.GUIDE
+    if _MAPPING_PART.match(text) or ("api_difference" in path.parts[:-1] and path.stem.count(".")):
+        return Syntax.MARKDOWN, Kind.MAPPING
+    is_rfc = "rfcs" in path.parts[:-1] or len(_RFC_CHAPTER.findall(unfenced)) > 1
+    return Syntax.MARKDOWN, Kind.RFC if is_rfc else Kind.GUIDE

@@ -1,0 +1,59 @@
+"""A draft, parsed once. Checks read this and never parse again."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import accumulate
+from pathlib import PurePosixPath
+
+from validator.detection import Syntax, detect
+from validator.markup import markdown, rst
+from validator.markup.blocks import Block, passages_in
+from validator.markup.passage import Passage
+from validator.pages.api import ApiPage, read_api_page
+from validator.pages.mapping import MappingPage, read_mapping_page
+from validator.report import Region
+from validator.rulebook import Kind
+
+
+class Document:
+    """`text` is clean, as `validator.reading` gives it; `path` is a label, and is never opened."""
+
+    def __init__(self, path: str, text: str) -> None:
+        self.path = PurePosixPath(path.replace("\\", "/"))
+        self.text = text
+        self.syntax, self.kind = detect(self.path, text)
+        self.blocks: Sequence[Block] = ()
+        if self.syntax is not Syntax.SOURCE_CODE:
+            self.blocks = rst.parse(text) if self.syntax is Syntax.RST else markdown.parse(text)
+
+    @cached_property
+    def passages(self) -> Sequence[Passage]:
+        return list(passages_in(self.blocks))
+
+    @cached_property
+    def chinese_passages(self) -> Sequence[Passage]:
+        return [passage for passage in self.passages if passage.is_chinese]
+
+    @cached_property
+    def api(self) -> ApiPage:
+        """Empty unless this is an API page."""
+        return read_api_page(self.blocks if self.kind is Kind.API else ())
+
+    @cached_property
+    def mapping(self) -> MappingPage:
+        """Empty unless this is a mapping page."""
+        return read_mapping_page(self.blocks if self.kind is Kind.MAPPING else ())
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n")[:-1])]
+
+    def region(self, start: int, end: int) -> Region:
+        starts = self._line_starts
+        line, end_line = bisect_right(starts, start), bisect_right(starts, end)
+        return Region(line, start - starts[line - 1] + 1, end_line, end - starts[end_line - 1] + 1)
+
+    def end_of_line(self, offset: int) -> int:
+        end = self.text.find("\n", offset)
+        return len(self.text) if end < 0 else end

@@ -1,0 +1,106 @@
+"""A run of inline text, with everything that is not prose masked out."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
+_HAN = re.compile(f"[{HAN}]")
+# An address may hold Chinese, so it ends at a space or at Chinese punctuation.
+BARE_URL = r"(?:https?|ftp)://[^\s<>`\"，。；：、！？（）【】“”‘’]*[^\s<>`\"，。；：、！？（）【】“”‘’.,;:!?)*]"
+_EMPHASIS = re.compile(r"(?<!\*)(\*{1,3})(?=[^\s*])[^*]+(?<!\s)(\1)")
+
+
+class Mask(StrEnum):
+    """The kinds of inline markup. Each value is the Unicode noncharacter that stands for it in `Passage.prose`."""
+
+    CODE = "\ufdd0"
+    MATH = "\ufdd1"
+    ROLE = "\ufdd2"
+    LINK = "\ufdd3"
+    HTML = "\ufdd4"
+    DELIMITER = "\ufdd5"
+
+
+MASKS = "".join(Mask)
+
+
+@dataclass(slots=True)
+class Span:
+    """Inline markup from `start` to `end`. A link's `text` is what it shows, and `target` where it leads."""
+
+    kind: Mask
+    start: int
+    end: int
+    text: str = ""
+    target: str = ""
+    target_start: int = 0
+    # The part that a reader sees as prose, such as the text of a link.
+    shown: tuple[int, int] | None = None
+
+
+@dataclass(slots=True)
+class Passage:
+    """A paragraph, heading or table cell.
+
+    `text` and `prose` are as long as the source from `start` to `end`, so a match in either has an exact position.
+    A `rigid` passage cannot change freely: an underline, a table's frame or an anchor depends on it.
+    """
+
+    start: int
+    text: str
+    prose: str
+    spans: Sequence[Span]
+    rigid: bool = False
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
+    def is_chinese(self) -> bool:
+        return has_han(self.prose)
+
+    @property
+    def plain(self) -> str:
+        """The text without emphasis, escapes, backticks and HTML tags."""
+        hidden = (Mask.DELIMITER.value, Mask.HTML.value)
+        kept = (char for char, mask in zip(self.text, self.prose, strict=True) if mask not in hidden)
+        return "".join(kept).replace("`", "").strip()
+
+    def spans_of(self, kind: Mask) -> Iterator[Span]:
+        return (span for span in self.spans if span.kind is kind)
+
+
+Scanner = Callable[[str, int], Iterable[Span]]
+
+
+def has_han(text: str) -> bool:
+    return _HAN.search(text) is not None
+
+
+def read_passage(text: str, start: int, scan: Scanner, rigid: bool = False) -> Passage:
+    """Mask what `scan` finds in `text`, which begins at offset `start` of the source."""
+    spans = list(scan(text, start))
+    hidden: list[tuple[int, int, Mask]] = []
+    for span in spans:
+        if span.shown:
+            hidden += [(span.start, span.shown[0], span.kind), (span.shown[1], span.end, span.kind)]
+        else:
+            hidden.append((span.start, span.end, span.kind))
+    pieces, done = [], 0
+    for first, last, kind in sorted(hidden):
+        first = max(first - start, done)
+        if last - start > first:
+            pieces += [text[done:first], kind.value * (last - start - first)]
+            done = last - start
+    prose = "".join(pieces) + text[done:]
+    if "*" in prose:
+        prose = _EMPHASIS.sub(_mask_emphasis, prose)
+    return Passage(start, text, prose, spans, rigid)
+
+
+def _mask_emphasis(match: re.Match[str]) -> str:
+    mask = Mask.DELIMITER.value * len(match[1])
+    return mask + match[0][len(mask) : -len(mask)] + mask

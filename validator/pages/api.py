@@ -1,0 +1,185 @@
+"""An API reference page: its label, its declarations and methods, their sections and their parameters."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from validator.markup.blocks import Block, Directive, Heading, Item, Label, Paragraph, Quote
+from validator.pages.parameter_item import ParameterItem, read_item
+from validator.pages.signature import Parameter, Signature, parse_signature
+
+
+class Topic(Enum):
+    DESCRIPTION = auto()
+    PARAMETERS = auto()
+    KEYWORD_PARAMETERS = auto()
+    SHAPE = auto()
+    RETURNS = auto()
+    EXAMPLE = auto()
+    ATTRIBUTES = auto()
+    METHODS = auto()
+    OTHER = auto()
+
+
+_TITLES = {
+    "参数": Topic.PARAMETERS,
+    "关键字参数": Topic.KEYWORD_PARAMETERS,
+    "形状": Topic.SHAPE,
+    "返回": Topic.RETURNS,
+    "返回值": Topic.RETURNS,
+    "代码示例": Topic.EXAMPLE,
+    "示例代码": Topic.EXAMPLE,
+    "示例": Topic.EXAMPLE,
+    "属性": Topic.ATTRIBUTES,
+    "方法": Topic.METHODS,
+    **dict.fromkeys(("返回类型", "输入", "输出", "变量", "抛出异常", "异常"), Topic.OTHER),
+}
+# A title alone on its line, perhaps bold or numbered, or one that runs into its text after a colon.
+_TITLE = re.compile(rf"\**({'|'.join(_TITLES)}) ?[0-9一二三四五]?\**(?: *[:：]\**| *$)", re.MULTILINE)
+_METHOD = re.compile(r"[A-Za-z_][\w.\\]*+ ?[(（]", re.ASCII)
+_DECLARATIONS = frozenset({"py:function", "py:class", "py:decorator", "py:method"})
+
+
+@dataclass(slots=True)
+class Section:
+    topic: Topic
+    opener: Block | None
+    blocks: list[Block] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Entry:
+    """One thing that the page documents: a declaration, a method, or text that belongs to neither."""
+
+    signature: Signature | None = None
+    directive: Directive | None = None
+    sections: list[Section] = field(default_factory=list)
+    items: list[ParameterItem] = field(default_factory=list)
+
+    def sections_on(self, *topics: Topic) -> list[Section]:
+        return [section for section in self.sections if section.topic in topics]
+
+
+@dataclass(slots=True)
+class ApiPage:
+    label: Label | None
+    title: Heading | None
+    entries: Sequence[Entry]
+
+    @property
+    def declarations(self) -> list[Entry]:
+        """Several on a page that documents overloads."""
+        return [entry for entry in self.entries if entry.directive]
+
+    def sections_on(self, *topics: Topic) -> list[Section]:
+        return [section for entry in self.entries for section in entry.sections_on(*topics)]
+
+    def documented_parameters(self) -> Iterator[tuple[ParameterItem, Parameter | None]]:
+        """Each item with the parameter that it describes, where the page declares one."""
+        for entry in self.entries:
+            declared = {parameter.name: parameter for parameter in entry.signature and entry.signature.parameters or ()}
+            for item in entry.items:
+                yield item, declared.get(item.name)
+
+
+def read_api_page(blocks: Sequence[Block]) -> ApiPage:
+    label = next((block for block in _before_body(blocks) if isinstance(block, Label)), None)
+    title = next((block for block in blocks if isinstance(block, Heading | Directive)), None)
+    if not isinstance(title, Heading) or _topic(title) or _METHOD.match(title.passage.text):
+        title = None
+    entries = _entries(block for block in _unwrapped(blocks) if block is not title)
+    for entry in entries:
+        for section in entry.sections_on(Topic.PARAMETERS, Topic.KEYWORD_PARAMETERS):
+            entry.items += _items(section.blocks, entry.signature)
+    if not any(entry.directive for entry in entries) and not title:
+        # A few items pasted on their own.
+        opening = entries[0].sections[0]
+        entries[0].items += _items(opening.blocks, None)
+        if entries[0].items:
+            opening.topic = Topic.PARAMETERS
+    return ApiPage(label, title, entries)
+
+
+def _before_body(blocks: Sequence[Block]) -> Iterator[Block]:
+    for block in blocks:
+        if isinstance(block, Heading | Directive):
+            return
+        yield block
+
+
+def _unwrapped(blocks: Iterable[Block]) -> Iterator[Block]:
+    """The blocks, with the indented body of a declaration brought to the same level."""
+    for block in blocks:
+        yield block
+        if isinstance(block, Directive) and block.name in _DECLARATIONS:
+            yield from _unwrapped(block.children)
+
+
+def _entries(blocks: Iterable[Block]) -> list[Entry]:
+    entries = [Entry(sections=[Section(Topic.DESCRIPTION, None)])]
+    for block in blocks:
+        entry = entries[-1]
+        if isinstance(block, Directive) and block.name in _DECLARATIONS:
+            signature = parse_signature(block.argument, block.argument_start)
+            entries.append(Entry(signature, block, [Section(Topic.DESCRIPTION, None)]))
+        elif topic := _topic(block):
+            if topic is Topic.PARAMETERS and entry.sections_on(Topic.PARAMETERS, Topic.ATTRIBUTES, Topic.METHODS):
+                # These are the parameters of a member whose heading was not recognised.
+                entries.append(entry := Entry())
+            entry.sections.append(Section(topic, block, [block] if isinstance(block, Paragraph) else []))
+        elif isinstance(block, Heading):
+            if _METHOD.match(block.passage.text):
+                signature = parse_signature(block.passage.text, block.passage.start)
+                entries.append(Entry(signature, None, [Section(Topic.DESCRIPTION, block)]))
+            elif entry.directive:
+                entry.sections.append(Section(Topic.OTHER, block))
+            else:
+                entries.append(Entry(sections=[Section(Topic.OTHER, block)]))
+        else:
+            entry.sections[-1].blocks.append(block)
+    return entries
+
+
+def _topic(block: Block) -> Topic | None:
+    """The section that a heading opens, or a paragraph whose first or last line is a section's title."""
+    if isinstance(block, Heading):
+        title = _TITLE.fullmatch(block.passage.text)
+    elif isinstance(block, Paragraph):
+        text = block.passage.text
+        title = _TITLE.fullmatch(text.rpartition("\n")[2].strip()) or _TITLE.match(text)
+    else:
+        return None
+    return _TITLES[title[1]] if title else None
+
+
+def _items(blocks: Sequence[Block], signature: Signature | None) -> list[ParameterItem]:
+    declared = {parameter.name for parameter in signature and signature.parameters or ()}
+    items: list[ParameterItem] = []
+
+    def read(siblings: Sequence[Block]) -> None:
+        count = len(items)
+        for block in siblings:
+            item = read_item(block)
+            if item and (item.bracket or item.name in declared or isinstance(block, Item)):
+                items.append(item)
+                _split_off_misplaced(item, declared, items)
+            elif isinstance(block, Quote) and len(items) == count:
+                read(block.children)
+            elif items:
+                items[-1].blocks.append(block)
+
+    read(blocks)
+    return items
+
+
+def _split_off_misplaced(item: ParameterItem, declared: set[str], items: list[ParameterItem]) -> None:
+    """An item that is indented a little too far falls inside the one before it, but is still its own parameter."""
+    nested = item.blocks[1:]
+    del item.blocks[1:]
+    for block in nested:
+        inner = read_item(block) if isinstance(block, Item) else None
+        if inner and inner.bracket and inner.name in declared and inner.name != item.name:
+            items.append(inner)
+        else:
+            items[-1].blocks.append(block)

@@ -1,0 +1,162 @@
+"""A PyTorch-to-Paddle mapping page: its category and, for each overload, both APIs, the table and the examples."""
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from validator.markup.blocks import Block, Code, Heading, Paragraph, Table, walk
+from validator.markup.passage import Mask, Passage, Span
+from validator.pages.signature import Signature, parse_signature
+from validator.pages.snippet import Half, Pair, halves_of, pairs_of
+
+_TITLE = re.compile(r"[\[【]([^\[\]【】]+)[\]】](?!\()\s*(\S*)")
+_DOTTED = re.compile(r"[A-Za-z_]\w*(?:\.\w+)+", re.ASCII)
+_IDENTIFIER = re.compile(r"[A-Za-z_]\w*", re.ASCII)
+_EXAMPLES_TITLE = re.compile(r"(?:转写|代码)[示实]例")
+_PYTHON = frozenset({"", "python", "python3", "py"})
+
+
+@dataclass(slots=True)
+class Side:
+    """The heading that names and links one framework's API, and the signature under it."""
+
+    name: str
+    link: Span | None
+    signature: Signature | None = None
+
+
+@dataclass(slots=True)
+class Row:
+    torch: Passage
+    paddle: Passage
+    remark: Passage
+
+    @property
+    def torch_names(self) -> list[str]:
+        return _IDENTIFIER.findall(self.torch.plain)
+
+    @property
+    def is_torch_only(self) -> bool:
+        return bool(self.torch_names) and not _IDENTIFIER.search(self.paddle.plain)
+
+
+@dataclass
+class ConversionExample:
+    """What stands under one `####` heading of the examples, or before the first."""
+
+    heading: Heading | None
+    blocks: list[Block] = field(default_factory=list)
+
+    @cached_property
+    def code(self) -> list[Code]:
+        return [block for block in walk(self.blocks) if isinstance(block, Code)]
+
+    @cached_property
+    def halves(self) -> list[Half]:
+        return [half for code in self.code if code.language in _PYTHON for half in halves_of(code)]
+
+    @cached_property
+    def pairs(self) -> list[Pair]:
+        return list(pairs_of(self.halves))
+
+    @property
+    def heading_names(self) -> list[str]:
+        return _IDENTIFIER.findall(self.heading.passage.plain) if self.heading else []
+
+
+@dataclass(slots=True)
+class Overload:
+    torch: Side | None = None
+    paddle: Side | None = None
+    summary: list[Paragraph] = field(default_factory=list)
+    rows: list[Row] = field(default_factory=list)
+    examples: list[ConversionExample] = field(default_factory=list)
+
+    @property
+    def pairs(self) -> Iterator[Pair]:
+        return (pair for example in self.examples for pair in example.pairs)
+
+    def torch_only_row(self, name: str) -> Row | None:
+        return next((row for row in self.rows if row.is_torch_only and name in row.torch_names), None)
+
+    def torch_calls(self, half: Half) -> list[ast.Call]:
+        return half.calls_to(self.torch.name) if self.torch else []
+
+    def torch_arguments(self, call: ast.Call) -> dict[str, ast.expr]:
+        """A call's arguments by name, with the positional ones named after the page's signature."""
+        signature = self.torch.signature if self.torch else None
+        arguments = {}
+        for parameter, value in zip(signature and signature.parameters or (), call.args, strict=False):
+            arguments[parameter.name] = value
+            if parameter.stars or isinstance(value, ast.Starred):
+                break
+        return arguments | {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg}
+
+
+@dataclass(slots=True)
+class MappingPage:
+    title: Heading | None
+    category: str
+    overloads: Sequence[Overload]
+
+
+def read_mapping_page(blocks: Sequence[Block]) -> MappingPage:
+    page = MappingPage(None, "", overloads := [Overload()])
+    side: Side | None = None
+    in_table_section = False
+    for block in blocks:
+        overload = overloads[-1]
+        if isinstance(block, Heading) and not (page.title or side) and (title := _TITLE.match(block.passage.plain)):
+            if not _DOTTED.fullmatch(title[1].strip()):
+                page.title, page.category = block, " ".join(title[1].split())
+                continue
+        if named := _side(block):
+            side, in_table_section = named, False
+            if not side.name.startswith("paddle") and (overload.torch or overload.examples):
+                overloads.append(overload := Overload())
+            if overload.torch or side.name.startswith("paddle"):
+                overload.paddle = overload.paddle or side
+            else:
+                overload.torch = side
+        elif isinstance(block, Heading):
+            if _EXAMPLES_TITLE.match(block.passage.plain):
+                overload.examples.append(ConversionExample(None))
+            elif overload.examples or (overload.rows and block.level > 3):
+                overload.examples.append(ConversionExample(block))
+            else:
+                in_table_section = True
+        elif isinstance(block, Table) and not overload.examples:
+            overload.rows += (Row(*row[:3]) for row in block.rows[_header_rows(block) :] if len(row) >= 3)
+        elif overload.examples:
+            overload.examples[-1].blocks.append(block)
+        elif isinstance(block, Code):
+            if halves_of(block):
+                overload.examples.append(ConversionExample(None, [block]))
+            elif side and not side.signature and block.lines:
+                side.signature = parse_signature(block.text, block.lines[0][0])
+        elif isinstance(block, Paragraph) and side and not in_table_section:
+            overload.summary.append(block)
+    for overload in overloads:
+        overload.examples = [example for example in overload.examples if example.blocks]
+    return page
+
+
+def _header_rows(table: Table) -> int:
+    """One, unless rows were pasted without their header."""
+    first = table.rows[0] if table.rows else ()
+    return int(len(first) < 3 or "paddle" in first[1].text.lower() or len(first[2].text) < 6)
+
+
+def _side(block: Block) -> Side | None:
+    """The API that a heading names; a lone link counts too, for authors who forget the `###`."""
+    if not isinstance(block, Heading | Paragraph):
+        return None
+    passage = block.passage
+    link = next(passage.spans_of(Mask.LINK), None)
+    if link and link.start == passage.start and (isinstance(block, Heading) or link.end == passage.end):
+        name = _DOTTED.match(link.text.replace("\\", "").strip("`* "))
+        return Side(name[0], link) if name else None
+    name = _DOTTED.fullmatch(passage.plain.strip("[] ")) if isinstance(block, Heading) and block.level < 4 else None
+    return Side(name[0], None) if name else None

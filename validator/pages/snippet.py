@@ -1,0 +1,141 @@
+"""The code of a conversion example: its PyTorch and Paddle halves, parsed but never run."""
+
+import ast
+import re
+import textwrap
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from validator.markup.blocks import Code
+
+MAX_SNIPPET_CHARACTERS = 100_000
+_FILE_NAME = "<draft>"
+# A draft's doubtful escapes are not this program's warnings.
+warnings.filterwarnings("ignore", module=re.escape(_FILE_NAME))
+
+Framework = Literal["torch", "paddle"]
+_NAME = r"(?:(?P<torch>(?:py)?torch(?:vision)?)|paddle(?:paddle|nlp|formers)?)"
+# `# PyTorch 写法`, `# paddle:` and `# 当 sorted 为 True 时，torch 写法` mark a half; `# PyTorch 的参数…` does not.
+_MARKER = re.compile(
+    rf"\s*#+\s*(?:.{{0,80}}?(?<![a-z.]))??{_NAME}(?: ?(?:的|中|等价|组合|对应)? ?(?:写法|版本|示例|代码|实现)|\s*[:：]?\s*$)",
+    re.IGNORECASE,
+)
+
+
+@dataclass
+class Half:
+    """The lines under one marker comment."""
+
+    framework: Framework
+    marker: tuple[int, int]
+    lines: list[tuple[int, str]]
+
+    @cached_property
+    def _code(self) -> list[str]:
+        return textwrap.dedent("\n".join(line for _, line in self.lines)).split("\n")
+
+    @cached_property
+    def _parsed(self) -> ast.Module | SyntaxError | None:
+        code = "\n".join(self._code)
+        if len(code) > MAX_SNIPPET_CHARACTERS:
+            return None
+        try:
+            return ast.parse(code, _FILE_NAME)
+        except SyntaxError as error:
+            return error
+        except (RecursionError, MemoryError):  # How the parser refuses code that nests too deeply.
+            return None
+
+    @property
+    def error(self) -> SyntaxError | None:
+        return self._parsed if isinstance(self._parsed, SyntaxError) else None
+
+    @property
+    def statements(self) -> Sequence[ast.stmt]:
+        return self._parsed.body if isinstance(self._parsed, ast.Module) else ()
+
+    @cached_property
+    def nodes(self) -> Sequence[ast.AST]:
+        return [node for statement in self.statements for node in ast.walk(statement)]
+
+    @cached_property
+    def calls(self) -> Sequence[ast.Call]:
+        return [node for node in self.nodes if isinstance(node, ast.Call)]
+
+    def calls_to(self, api: str) -> list[ast.Call]:
+        """The calls that end in the API's own name, be it as a function or as a method."""
+        return [call for call in self.calls if last_name(call.func) == api.rpartition(".")[2]]
+
+    @cached_property
+    def bound_names(self) -> set[str]:
+        """The names that the code itself assigns, imports or defines."""
+        names = set()
+        for node in self.nodes:
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                names.add(node.id)
+            elif isinstance(node, ast.arg):
+                names.add(node.arg)
+            elif isinstance(node, ast.alias):
+                names.add((node.asname or node.name).partition(".")[0])
+            elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | ast.ExceptHandler):
+                names.add(node.name or "")
+        return names
+
+    def line(self, number: int) -> tuple[int, str]:
+        """The offset and text of a line as Python counts them, without its indent."""
+        start, text = self.lines[min(max(number, 1), len(self.lines)) - 1]
+        return start + len(text) - len(text.lstrip()), text.strip()
+
+    def offset(self, line: int, column: int) -> int:
+        """The source offset of a position as Python counts it: lines from 1, characters from 0."""
+        index = min(max(line, 1), len(self.lines)) - 1
+        start, text = self.lines[index]
+        return start + min(len(text) - len(self._code[index]) + column, len(text))
+
+    def span(self, node: ast.expr | ast.stmt | ast.keyword) -> tuple[int, int]:
+        def offset(line: int, byte: int) -> int:
+            return self.offset(line, len(self._code[line - 1].encode()[:byte].decode(errors="ignore")))
+
+        return offset(node.lineno, node.col_offset), offset(node.end_lineno or 1, node.end_col_offset or 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    torch: Half
+    paddle: Half
+
+
+def halves_of(code: Code) -> list[Half]:
+    halves: list[Half] = []
+    for start, line in code.lines:
+        if marker := _MARKER.match(line):
+            framework: Framework = "torch" if marker["torch"] else "paddle"
+            halves.append(Half(framework, (start + line.index("#"), start + len(line.rstrip())), []))
+        elif halves:
+            halves[-1].lines.append((start, line))
+    return halves
+
+
+def pairs_of(halves: Sequence[Half]) -> Iterator[Pair]:
+    for first, second in zip(halves, halves[1:], strict=False):
+        if (first.framework, second.framework) == ("torch", "paddle"):
+            yield Pair(first, second)
+
+
+def last_name(node: ast.AST) -> str:
+    """`c` for `a.b.c` and for `c`."""
+    if isinstance(node, ast.Attribute):
+        return node.attr
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def dotted_name(node: ast.AST) -> str:
+    """`a.b.c` as text, or nothing for any other expression."""
+    parts = []
+    while isinstance(node, ast.Attribute):
+        parts.append(node.attr)
+        node = node.value
+    return ".".join([node.id, *reversed(parts)]) if isinstance(node, ast.Name) else ""
