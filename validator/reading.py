@@ -22,8 +22,12 @@ def read_file(path: Path) -> str:
         with path.open("rb") as file:
             return decode(file.read(MAX_BYTES + 1))
     except OSError as error:
-        cause = error.strerror or error
-        raise UnreadableError(Text(f"无法读取文件：{cause}。", f"The file cannot be read: {cause}.")) from error
+        raise unreadable(error) from error
+
+
+def unreadable(error: OSError) -> UnreadableError:
+    cause = error.strerror or error
+    return UnreadableError(Text(f"无法读取：{cause}。", f"It cannot be read: {cause}."))
 
 
 def decode(data: bytes) -> str:

@@ -139,7 +139,7 @@ class Rulebook:
     @cached_property
     def version(self) -> str:
         """A digest of the content, so equal rulebooks have equal versions wherever they were built."""
-        entries = sorted(digest(entry) for entry in (*self.conventions, *self.disputes))
+        entries = sorted([*map(digest, self.conventions), *map(digest, self.disputes)])
         return hashlib.sha256("".join(entries).encode()).hexdigest()[:16]
 
 

@@ -1,0 +1,166 @@
+"""The frame of an API page: its label, its parameter list, its sections and its example."""
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
+from validator.document import Document
+from validator.language import Text
+from validator.markup.blocks import Code, Heading, passages_in, walk
+from validator.pages.api import Entry, Topic
+from validator.pages.signature import Parameter, Signature
+
+_PREFIX = "cn_api_"
+_RECEIVERS = ("self", "cls")
+_LEADING_NAME = re.compile(r"[-\s*`\\]*+([\w\\]++)[*`\s]*+(?:[-–(（:：]|$)", re.ASCII)
+
+
+@check("api-label")
+def label(document: Document, parameters: Parameters) -> Iterator[Problem]:
+    page = document.api
+    declared = [entry.signature for entry in page.declarations if entry.signature]
+    if not declared or not declared[0].name.startswith("paddle."):
+        return
+    signature = declared[0]
+    by_name, by_path = _PREFIX + signature.name.replace(".", "_"), _label_by_path(document.path)
+    agreed = bool(by_path and _comparable(by_path) == by_name)
+    right = by_path if by_path and agreed else by_name
+    if not page.label:
+        if page.title:
+            message = Text(
+                f"缺少标签：请在第一行写「.. _{right}:」。", f'The label is missing: make line 1 ".. _{right}:".'
+            )
+            yield Problem(page.title.passage.start, page.title.passage.end, message, (Edit(0, 0, f".. _{right}:\n\n"),))
+        return
+    found, start = page.label.name, page.label.name_start
+    end = start + len(found)
+    if _comparable(found) != by_name and found != by_path:
+        message = Text(
+            f"标签 {excerpt(found)} 与声明的 {signature.name} 不符：请写成「.. _{right}:」。",
+            f'The label {excerpt(found)} does not match the declared {signature.name}: write ".. _{right}:".',
+        )
+        yield Problem(start, end, message, (Edit(start, end, right),))
+    elif by_path and not agreed:
+        file = f"api/{signature.name.replace('.', '/')}_cn.rst"
+        message = Text(
+            f"文件路径与声明的 {signature.name} 不符：该 API 的文档应位于 {file}，标签为 {by_name}；若路径无误，请改正声明。",
+            f"The file's path does not match the declared {signature.name}, whose page is {file} with the label "
+            f"{by_name}. If the path is right, correct the declaration.",
+        )
+        yield Problem(signature.start, signature.end, message)
+
+
+def _label_by_path(path: PurePosixPath) -> str | None:
+    inside = re.search(r"(?:^|.*/)api/(paddle/.+)_cn\.rst$", str(path))
+    return _PREFIX + inside[1].replace("/", "_") if inside else None
+
+
+def _comparable(name: str) -> str:
+    """`__upper` only tells apart two files whose names differ in case."""
+    return name.removesuffix("__upper")
+
+
+@check("api-params-match-signature")
+def params_match_signature(document: Document, parameters: Parameters) -> Iterator[Problem]:
+    for entry in document.api.entries:
+        if entry.signature and entry.signature.parameters is not None:
+            yield from _compare(entry, entry.signature)
+
+
+def _compare(entry: Entry, signature: Signature) -> Iterator[Problem]:
+    declared = {
+        parameter.name: parameter for parameter in signature.parameters or () if parameter.name not in _RECEIVERS
+    }
+    listed = {name: item for item in entry.items for name in item.names}
+    missing = [parameter for name, parameter in declared.items() if name not in listed and not parameter.stars]
+    if not entry.items:
+        # Alias and in-place pages, and short method entries, have no sections at all.
+        if missing and entry.directive and entry.sections_on(Topic.RETURNS) and not _mentions(entry, missing):
+            yield _missing(missing)
+        return
+    is_open_ended = any(parameter.stars for parameter in declared.values())
+    unknown = [] if is_open_ended else [name for name in listed if name not in declared and name not in _RECEIVERS]
+    if unknown and not entry.directive and unknown[0] == entry.items[0].name == "x":
+        del unknown[0]  # A Tensor method's heading may leave out its receiver.
+    renamed = dict(zip(unknown, missing, strict=True)) if len(unknown) == len(missing) else {}
+    for name in unknown:
+        if name in renamed:
+            other = renamed[name].name
+            message = Text(
+                f"参数列表写的是 {name}，声明中却是 {other}：请把两处改成真实的参数名。",
+                f"The list has {name} where the declaration has {other}: use the real name in both.",
+            )
+        else:
+            message = Text(
+                f"{signature.name} 的声明中没有参数 {name}：请补到声明里，或删去这一项。",
+                f"{name} is not in the declaration of {signature.name}: add it there, or remove this item.",
+            )
+        yield Problem(listed[name].start, listed[name].end, message)
+    if missing and not renamed and not _mentions(entry, missing):
+        yield _missing(missing)
+    # Keyword-only parameters may have a section of their own, which puts them last.
+    expected = [name for name in declared if name in listed and not declared[name].keyword_only]
+    actual = [name for name in listed if name in declared and not declared[name].keyword_only]
+    if misplaced := next((name for name, due in zip(actual, expected, strict=True) if name != due), None):
+        order = excerpt(", ".join(expected), 200)
+        message = Text(
+            f"{misplaced} 的位置与声明不一致：请按声明的顺序排列（{order}）。",
+            f"{misplaced} is out of place: list the parameters in the declared order ({order}).",
+        )
+        yield Problem(listed[misplaced].start, listed[misplaced].end, message)
+
+
+def _mentions(entry: Entry, missing: list[Parameter]) -> bool:
+    """Whether the section does describe them all, in a form that could not be read as items."""
+    sections = entry.sections_on(Topic.PARAMETERS, Topic.KEYWORD_PARAMETERS)
+    lines = [
+        line for section in sections for passage in passages_in(section.blocks) for line in passage.text.split("\n")
+    ]
+    leading = {word[1].replace("\\", "") for line in lines if (word := _LEADING_NAME.match(line))}
+    return all(parameter.name in leading for parameter in missing)
+
+
+def _missing(missing: list[Parameter]) -> Problem:
+    names, first = excerpt(", ".join(parameter.name for parameter in missing), 200), missing[0]
+    item = f"- **{first.name}** (T{'' if first.default is None else '，可选'}) - ……"
+    message = Text(
+        f"声明中的 {names} 没有在「参数」中说明：请逐个补上，形如「{item}」。",
+        f'The 参数 section does not describe {names} from the declaration: add an item for each, as in "{item}".',
+    )
+    return Problem(first.start, first.end, message)
+
+
+@check("api-function-no-methods")
+def function_has_no_methods(document: Document, parameters: Parameters) -> Iterator[Problem]:
+    declarations = document.api.declarations
+    if not declarations or any(entry.directive and entry.directive.name != "py:function" for entry in declarations):
+        return
+    name = declarations[0].signature.name if declarations[0].signature else "API"
+    for section in document.api.sections_on(Topic.METHODS):
+        if isinstance(section.opener, Heading):
+            message = Text(
+                f"{name} 声明为函数，只有类才有「方法」一节：请删去这一节；若它其实是类，请改用 py:class 声明。",
+                f"{name} is declared as a function, and only a class has a 方法 section: remove the section, "
+                "or declare it with py:class if it is one.",
+            )
+            yield Problem(section.opener.passage.start, section.opener.passage.end, message)
+
+
+@check("api-example-copy-from")
+def example_copy_from(document: Document, parameters: Parameters) -> Iterator[Problem]:
+    declared = [entry.signature.name for entry in document.api.declarations if entry.signature]
+    owner = declared[0] if declared else "paddle.xxx"
+    for entry in document.api.entries:
+        target = f"{owner}.{entry.signature.name}" if entry.signature and not entry.directive else owner
+        for section in entry.sections_on(Topic.EXAMPLE):
+            if any("COPY-FROM" in passage.text for passage in passages_in(section.blocks)):
+                continue
+            code = (block for block in walk(section.blocks) if isinstance(block, Code))
+            if block := next((block for block in code if block.language in parameters["python_languages"]), None):
+                message = Text(
+                    f"示例代码不要写在中文文档里：请改为「COPY-FROM: {target}」，与英文文档共用同一份代码。",
+                    f'Do not write the example out here: use "COPY-FROM: {target}", which takes it from the English '
+                    "docstring.",
+                )
+                yield Problem(block.start, document.end_of_line(block.start), message)

@@ -1,0 +1,181 @@
+"""Conversion examples: present where they are needed, and right as far as their text can show."""
+
+import ast
+import builtins
+import re
+from collections.abc import Iterator
+
+from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
+from validator.document import Document
+from validator.language import Text
+from validator.markup.passage import has_han
+from validator.pages.mapping import ConversionExample, Overload, Row
+from validator.pages.snippet import Half, Pair, dotted_name, last_name
+
+_ASCII_FOR = dict(zip("，（）：；“”‘’【】", ",():;\"\"''[]", strict=True))
+_FRAMEWORKS = {"torch": "PyTorch", "paddle": "Paddle"}
+# `input` is a builtin too, but in an example it is always a tensor.
+_BUILTINS = frozenset(dir(builtins)) - {"input"}
+
+
+@check("mapping-example-missing")
+def example_missing(document: Document, parameters: Parameters) -> Iterator[Problem]:
+    page = document.mapping
+    convert = re.compile(f"(?<![不无])(?:{'|'.join(map(re.escape, parameters['convert_phrases']))})")
+    # Overloads may share one example section.
+    examples = [example for overload in page.overloads for example in overload.examples]
+    shown = {name for overload in page.overloads for example in overload.examples for name in _shown(overload, example)}
+    for overload in page.overloads:
+        for row in overload.rows:
+            names = row.torch_names
+            if convert.search(row.remark.plain) and names != ["inplace"] and not _is_covered(row, shown, examples):
+                cell = row.torch if row.torch.plain.strip("-") else row.paddle
+                name = excerpt(cell.plain)
+                message = Text(
+                    f"{name} 标注了「需要转写」，但没有对应的示例：请在「### 转写示例」下添加「#### {name}：……」，给出 PyTorch 与 Paddle 两种写法。",
+                    f'{name} is marked 需要转写 but has no example: under "### 转写示例", add "#### {name}：……" with '
+                    "the PyTorch and the Paddle code.",
+                )
+                yield Problem(cell.start, cell.end, message)
+    if page.title and page.category in parameters["categories_with_example"] and not examples:
+        message = Text(
+            f"「{page.category}」类的文档必须有示例：请添加「### 转写示例」，给出 PyTorch 与 Paddle 两种写法。",
+            f'A page of the category {page.category} needs an example: add "### 转写示例" with the PyTorch and the '
+            "Paddle code.",
+        )
+        yield Problem(page.title.passage.start, page.title.passage.end, message)
+
+
+def _shown(overload: Overload, example: ConversionExample) -> set[str]:
+    """The names that an example is about: those in its heading or its code, and those passed by position."""
+    names = set(example.heading_names)
+    for code in example.code:
+        names.update(re.findall(r"\w+", code.text, re.ASCII))
+    for half in example.halves:
+        for call in overload.torch_calls(half):
+            names.update(overload.torch_arguments(call))
+    return names
+
+
+def _is_covered(row: Row, shown: set[str], examples: list[ConversionExample]) -> bool:
+    names = row.torch_names
+    if not names or has_han(row.torch.plain) or "*" in row.torch.plain:
+        # A return value, or arguments that have no name in a call.
+        return bool(examples)
+    # Code that does not parse hides what it passes by position.
+    return bool(shown.intersection(names)) or any(half.error for example in examples for half in example.halves)
+
+
+@check("mapping-example-wrong")
+def example_wrong(document: Document, parameters: Parameters) -> Iterator[Problem]:
+    for overload in document.mapping.overloads:
+        for example in overload.examples:
+            for half in example.halves:
+                if half.error:
+                    yield _syntax_error(half, half.error)
+                else:
+                    yield from _other_framework(half)
+            for pair in example.pairs:
+                if pair.torch.statements and pair.paddle.statements:
+                    yield from _unshared_inputs(pair, parameters)
+                yield from _lists_for_tensors(overload, pair, parameters)
+        yield from _api_not_used(overload)
+
+
+def _syntax_error(half: Half, error: SyntaxError) -> Problem:
+    framework = _FRAMEWORKS[half.framework]
+    start, line = half.line(error.lineno or 1)
+    end = start + len(line)
+    at = half.offset(error.lineno or 1, (error.offset or 1) - 1)
+    # Python blames the start of the token that holds the character.
+    wide = next((index for index in range(max(at - start, 0), len(line)) if line[index] in _ASCII_FOR), None)
+    is_prose = bool(re.search(r"[\u4e00-\u9fff]{2}", re.sub(r"#.*|'[^']*'|\"[^\"]*\"", "", line[:1000])))
+    if is_prose:
+        message = Text(
+            f"{framework} 写法中的这行中文不是合法的 Python：请在说明文字前加「#」，或移到代码块外。",
+            f'This line of Chinese in the {framework} half is not Python: put "#" before it, or move it out of the block.',
+        )
+    elif wide is not None and ("invalid" in error.msg):
+        mark, narrow = line[wide], _ASCII_FOR[line[wide]]
+        message = Text(
+            f"{framework} 写法的代码里有全角的「{mark}」，无法运行：请改为半角的「{narrow}」。",
+            f'The {framework} half cannot run with the full-width "{mark}" in its code: write an ASCII "{narrow}".',
+        )
+        start, end = start + wide, start + wide + 1
+        return Problem(start, end, message, (Edit(start, end, narrow),))
+    else:
+        cause = re.sub(r" (?:\(detected at|on) line [0-9]+\)?", "", excerpt(error.msg, 120))
+        message = Text(
+            f"{framework} 写法不是合法的 Python（{cause}）：请改成可以直接运行的代码。",
+            f"The {framework} half is not valid Python ({cause}): write code that runs as it stands.",
+        )
+    return Problem(start, end, message)
+
+
+def _other_framework(half: Half) -> Iterator[Problem]:
+    other = "paddle" if half.framework == "torch" else "torch"
+    uses = [node for node in half.nodes if isinstance(node, ast.Attribute) and dotted_name(node.value) == other]
+    if uses:
+        use = min(uses, key=half.span)
+        ours, theirs = _FRAMEWORKS[half.framework], _FRAMEWORKS[other]
+        message = Text(
+            f"标为「{ours} 写法」的代码用了 {dotted_name(use)}：请改用 {ours} 的 API；若这段其实是 {theirs} 的代码，请改正上方的注释。",
+            f"The half marked as {ours} uses {dotted_name(use)}: use {ours}'s own API, or correct the comment above "
+            f"if this is the {theirs} half.",
+        )
+        yield Problem(*half.span(use), message)
+
+
+def _unshared_inputs(pair: Pair, parameters: Parameters) -> Iterator[Problem]:
+    known = {*_BUILTINS, *parameters["ambient_names"], *pair.paddle.bound_names, *pair.torch.bound_names}
+    known.update(node.id for node in pair.torch.nodes if isinstance(node, ast.Name))
+    known.update(node.arg for node in pair.torch.nodes if isinstance(node, ast.keyword))
+    strangers = [node for node in pair.paddle.nodes if isinstance(node, ast.Name) and node.id not in known]
+    if strangers:
+        first = min(strangers, key=pair.paddle.span)
+        names = excerpt(", ".join(dict.fromkeys(node.id for node in strangers)))
+        message = Text(
+            f"Paddle 写法用到的 {names} 没有定义，PyTorch 写法里也没有：请检查拼写，并让两种写法使用相同的输入。",
+            f"The Paddle half uses {names}, which it does not define and the PyTorch half does not have: check the "
+            "spelling, and give both halves the same inputs.",
+        )
+        yield Problem(*pair.paddle.span(first), message)
+
+
+def _lists_for_tensors(overload: Overload, pair: Pair, parameters: Parameters) -> Iterator[Problem]:
+    for call in overload.torch_calls(pair.torch):
+        for name, value in overload.torch_arguments(call).items():
+            if name in parameters["tensor_arguments"] and _is_list_of_numbers(value):
+                message = Text(
+                    f"{name} 需要 Tensor，传入 Python 列表会报错：请改用变量（如 x），或用 torch.tensor 构造；Paddle 写法同理。",
+                    f"{name} must be a tensor, and a Python list raises an error: pass a variable such as x, or build "
+                    "one with torch.tensor; likewise in the Paddle half.",
+                )
+                yield Problem(*pair.torch.span(value), message)
+                return
+
+
+def _is_list_of_numbers(node: ast.expr) -> bool:
+    allowed = ast.List | ast.Constant | ast.UnaryOp | ast.unaryop | ast.expr_context
+    return isinstance(node, ast.List) and bool(node.elts) and all(isinstance(part, allowed) for part in ast.walk(node))
+
+
+def _api_not_used(overload: Overload) -> Iterator[Problem]:
+    if not overload.torch:
+        return
+    api = overload.torch.name
+    name = api.rpartition(".")[2]
+    if name.startswith("__"):  # An operator calls it.
+        return
+    for example in overload.examples:
+        halves = [pair.torch for pair in example.pairs]
+        calls = [(half, call) for half in halves for call in half.calls]
+        if not calls or any(half.error for half in halves):
+            continue
+        if not any(last_name(node) == name for half in halves for node in half.nodes):
+            half, call = max(calls, key=lambda found: (found[0].marker, found[1].lineno, -found[1].col_offset))
+            message = Text(
+                f"本页介绍的是 {api}，PyTorch 写法却没有用到它：请在示例中调用 {name}。",
+                f"This page is about {api}, but the PyTorch half never uses it: call {name} in the example.",
+            )
+            yield Problem(*half.span(call.func), message)

@@ -1,0 +1,122 @@
+"""The links in the two API headings of a mapping page."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import SplitResult, unquote, urlsplit
+
+from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
+from validator.document import Document
+from validator.language import Text
+from validator.markup.passage import Span
+from validator.pages.mapping import Side
+
+_TORCH_DOCS = re.compile(r"/(?:docs|vision|audio)/(?P<version>[^/]+)/")
+_PADDLE_PAGE = re.compile(r"/api/(paddle/.+?)(?:__upper)?_(?:cn|en)\.html$")
+
+
+@check("mapping-link")
+def links(document: Document, parameters: Parameters) -> Iterator[Problem]:
+    for overload in document.mapping.overloads:
+        for side, judge in ((overload.torch, _torch_link), (overload.paddle, _paddle_link)):
+            # An empty link is how a page says that the API has no documentation.
+            if not side or not side.link or not (target := side.link.target.strip()):
+                continue
+            if address := _address(target):
+                yield from judge(side, side.link, address, parameters)
+            else:
+                yield _not_an_address(side, side.link)
+
+
+def _address(target: str) -> SplitResult | None:
+    try:
+        address = urlsplit(target.split()[0].strip("<>"))
+    except ValueError:
+        return None
+    return address if address.scheme in ("http", "https") and address.hostname else None
+
+
+def _at(link: Span, message: Text, edit: Edit | None = None, minor: bool = False) -> Problem:
+    return Problem(
+        link.target_start, link.target_start + len(link.target), message, (edit,) if edit else (), minor=minor
+    )
+
+
+def _not_an_address(side: Side, link: Span) -> Problem:
+    target = link.target.strip()
+    if re.match(r"[\w-]+(?:\.[\w-]+)+/", target, re.ASCII):
+        start = link.target_start + link.target.index(target)
+        message = Text(
+            "链接缺少「https://」，会被当成相对路径：请补上。",
+            'Without "https://" this link is read as a relative path: add it.',
+        )
+        return _at(link, message, Edit(start, start, "https://"))
+    message = Text(
+        f"「{excerpt(target)}」不是网址：请链接到 {side.name} 的文档；若还没有文档，括号留空，写成「[{side.name}]()」。",
+        f'"{excerpt(target)}" is not an address: link the page of {side.name}, or if it has none leave the link '
+        f'empty, as in "[{side.name}]()".',
+    )
+    return _at(link, message, Edit(link.target_start, link.target_start + len(link.target), ""))
+
+
+def _torch_link(side: Side, link: Span, address: SplitResult, parameters: Parameters) -> Iterator[Problem]:
+    if address.hostname not in parameters["torch_hosts"]:
+        # Any other library has a site of its own.
+        if side.name.startswith("torch.") and address.hostname not in parameters["source_hosts"]:
+            message = Text(
+                f"{side.name} 的链接指向 {address.hostname}：请改为 {parameters['torch_docs']} 下该 API 的页面。",
+                f"The link of {side.name} leads to {address.hostname}: use its page under {parameters['torch_docs']}.",
+            )
+            yield _at(link, message)
+        return
+    docs = _TORCH_DOCS.match(address.path)
+    if docs and re.fullmatch(r"v?[0-9][\w.]*|master|main|nightly", version := docs["version"]):
+        start = link.target_start + link.target.find(docs[0]) + docs.start("version")
+        message = Text(
+            f"链接固定在 {version} 版本：请把「{version}」改为「stable」。",
+            f'This link is pinned to {version}: replace that with "stable".',
+        )
+        yield _at(link, message, Edit(start, start + len(version), "stable"))
+    generated = re.search(r"/generated/(torch[\w.]*)\.html$", address.path)
+    anchor = unquote(address.fragment)
+    shown = generated[1] if generated else anchor if re.fullmatch(r"torch\w*(?:\.\w+)+", anchor) else None
+    if shown and not _is_same_torch_api(side.name, shown):
+        yield _other_api(side, link, shown)
+
+
+def _is_same_torch_api(name: str, shown: str) -> bool:
+    """A class documents its members, and one API may be exported from several modules; a method is no function."""
+    owner, _, last = name.rpartition(".")
+    shown_owner, _, shown_last = shown.rpartition(".")
+    if owner.endswith(".Tensor") or shown_owner.endswith(".Tensor"):
+        return shown in (name, owner)
+    return shown_last == last or shown_last == owner.rpartition(".")[2]
+
+
+def _paddle_link(side: Side, link: Span, address: SplitResult, parameters: Parameters) -> Iterator[Problem]:
+    if address.hostname in parameters["torch_hosts"]:
+        yield _other_api(side, link, address.hostname or "")
+    if address.hostname not in parameters["paddle_hosts"] or not side.name.startswith("paddle."):
+        return
+    page = _PADDLE_PAGE.search(address.path)
+    if re.search(r"/(?:index|Overview)_(?:cn|en)\.html$", address.path) and not address.fragment:
+        message = Text(
+            f"链接指向目录页：请链接到 {side.name} 自己的文档；若还没有文档，括号留空。",
+            f"This link leads to an index: link the page of {side.name} itself, or leave it empty if there is none.",
+        )
+        yield _at(link, message)
+    elif page and (shown := page[1].replace("/", ".")) and not shown.endswith(".Overview"):
+        # A class documents its members, and a function its in-place and method forms.
+        *owners, last = side.name.split(".")
+        if not any(
+            shown.rstrip("_").endswith((f".{name.rstrip('_')}", f"functional_{name}")) for name in (last, owners[-1])
+        ):
+            yield _other_api(side, link, shown)
+
+
+def _other_api(side: Side, link: Span, shown: str) -> Problem:
+    message = Text(
+        f"标题是 {side.name}，链接却指向 {excerpt(shown)}：请链接到 {side.name} 自己的文档；若没有文档，括号留空。",
+        f"The heading names {side.name}, but the link leads to {excerpt(shown)}: link the page of {side.name} itself, "
+        "or leave the link empty if there is none.",
+    )
+    return _at(link, message)

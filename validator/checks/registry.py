@@ -1,0 +1,45 @@
+"""How a check is registered, and what it yields."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from validator.document import Document
+from validator.language import Text
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """A fault from offset `start` to `end`. A `minor` one is a note, whatever its convention's severity."""
+
+    start: int
+    end: int
+    message: Text
+    edits: tuple[Edit, ...] = ()
+    safe: bool = False
+    minor: bool = False
+
+
+Parameters = Mapping[str, Any]
+Check = Callable[[Document, Parameters], Iterable[Problem]]
+CHECKS: dict[str, Check] = {}
+
+
+def check(convention_id: str) -> Callable[[Check], Check]:
+    def register(function: Check) -> Check:
+        CHECKS[convention_id] = function
+        return function
+
+    return register
+
+
+def excerpt(text: str, limit: int = 60) -> str:
+    """The draft's own words, short enough to quote on one line of a message."""
+    line = " ".join(text[: limit * 4].split())
+    return line if len(line) <= limit else f"{line[: limit - 1]}…"

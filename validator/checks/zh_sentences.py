@@ -1,0 +1,105 @@
+"""Spacing and full stops in Chinese prose."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
+from validator.document import Document
+from validator.language import Text
+from validator.markup.blocks import Block, Item, Paragraph, Quote, walk
+from validator.markup.passage import HAN, Mask, Passage, has_han
+from validator.pages.api import Topic
+
+_JOINT = re.compile(f"(?<=[{HAN}])(?=[A-Za-z0-9])|(?<=[A-Za-z0-9])(?=[{HAN}])")
+# Where a space would change a name: a quoted string, a path or a file's name.
+_VERBATIM = re.compile(
+    rf"""(?<![\w./\\~-])(?:\.{{0,2}}/|~/|[A-Z]:\\)[\w./\\-]++|(?<![\w-])[\w-]++\.(?:md|rst|txt|pdf|png|jpg|docx?|xlsx?|zip)\b"""
+)
+_ENDED = re.compile(r"[。！？：:…!?.][)）”’\"」』】]*$")
+_HAN = re.compile(f"[{HAN}]")
+# Shorter text is a label or a bare type, such as 无 or 多维 Tensor.
+_SHORTEST_SENTENCE = 4
+
+
+@check("zh-latin-spacing")
+def latin_spacing(document: Document, parameters: Parameters) -> Iterator[Problem]:
+    for passage in document.chinese_passages:
+        if not _JOINT.search(passage.prose):
+            continue
+        prose = _VERBATIM.sub(lambda name: Mask.CODE * len(name[0]), passage.prose)
+        for joint in _JOINT.finditer(prose):
+            at = joint.start()
+            left, right = _word(prose[max(at - 20, 0) : at][::-1])[::-1], _word(prose[at : at + 20])
+            message = Text(
+                f"中文与英文、数字之间要有一个空格：请写成「{left} {right}」。",
+                f'Put a space between Chinese and Latin letters or digits: write "{left} {right}".',
+            )
+            at += passage.start
+            yield Problem(at - 1, at + 1, message, (Edit(at, at, " "),), safe=not passage.rigid)
+
+
+def _word(text: str) -> str:
+    word = re.match(f"[{HAN}]{{1,3}}|[A-Za-z0-9_]+(?:\\.[A-Za-z0-9_]+)*", text)
+    return word[0] if word else ""
+
+
+@check("zh-sentence-period")
+def sentence_period(document: Document, parameters: Parameters) -> Iterator[Problem]:
+    for entry in document.api.entries:
+        for section in entry.sections_on(Topic.DESCRIPTION, Topic.RETURNS):
+            for paragraph in _closing_paragraphs(section.blocks):
+                if _is_sentence(paragraph.passage):
+                    yield from _unended(paragraph.passage)
+        for item in entry.items:
+            # An item that goes on into a list or a formula has no single end.
+            blocks = [block for block in walk(item.blocks) if not isinstance(block, Quote)]
+            last = blocks[-1]
+            if isinstance(last, Paragraph) and all(isinstance(block, Paragraph) for block in blocks):
+                if has_han(last.passage.prose[max(item.description_start - last.start, 0) :]):
+                    yield from _unended(last.passage)
+    for overload in document.mapping.overloads:
+        for row in overload.rows:
+            if row.remark.is_chinese:
+                yield from _unended(row.remark)
+        if overload.summary and not overload.rows and _is_sentence(overload.summary[-1].passage):
+            yield from _unended(overload.summary[-1].passage)
+
+
+def _closing_paragraphs(blocks: Sequence[Block]) -> Iterator[Paragraph]:
+    """The paragraphs that lead into no formula, code, list or figure, and are not led into themselves."""
+    if len(blocks) == 1 and isinstance(blocks[0], Quote | Item):
+        yield from _closing_paragraphs(blocks[0].children)
+    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+        if isinstance(block, Paragraph) and (following is None or isinstance(following, Paragraph)):
+            if following is None or "，" in block.passage.prose or "。" in block.passage.prose or block is blocks[0]:
+                yield block
+
+
+def _is_sentence(passage: Passage) -> bool:
+    prose = passage.prose.rpartition("：")[2] if passage.prose.startswith(("返回：", "返回类型：")) else passage.prose
+    is_bold_line = prose.startswith(Mask.DELIMITER) and prose.endswith(Mask.DELIMITER)
+    return len(_HAN.findall(prose)) >= _SHORTEST_SENTENCE and not is_bold_line
+
+
+def _unended(passage: Passage) -> Iterator[Problem]:
+    visible = passage.prose.rstrip(f" \n{Mask.DELIMITER}{Mask.HTML}")
+    last = passage.spans[-1] if passage.spans and passage.spans[-1].end >= passage.start + len(visible) else None
+    if _ENDED.search(visible[-8:]) or passage.text.endswith("::"):
+        return
+    if last and (last.text.startswith(("COPY-FROM", "http")) or last.text.rstrip().endswith(("。", "."))):
+        return
+    tail = excerpt(passage.text[-16:])
+    wrong = visible[-1] if visible[-1] in "，；、,;" else ""
+    if wrong in (",", ";"):  # An ASCII mark has its own finding.
+        return
+    if wrong:
+        end = passage.start + len(visible)
+        edit = Edit(end - 1, end, "。")
+        message = Text(
+            f"「{tail}」以「{wrong}」结尾，请改为句号「。」。", f'"{tail}" ends in "{wrong}"; end it with "。".'
+        )
+    else:
+        end = passage.end
+        edit = Edit(end, end, "。")
+        message = Text(f"「{tail}」之后缺少句号，请补上「。」。", f'The full stop is missing after "{tail}"; add "。".')
+    yield Problem(end - 1, end, message, (edit,), safe=not (passage.rigid or wrong))
