@@ -1,0 +1,3 @@
+from precedent.cli import main
+
+main(prog_name="precedent")

@@ -1,0 +1,54 @@
+"""The `precedent` command. Django is imported only by the commands that need it, so that `check` starts fast."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from precedent.commands.check import check
+from precedent.commands.explain import explain
+from precedent.commands.options import COULD_NOT_RUN
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except click.ClickException as error:
+            # click's own status for this is 1, which here means findings.
+            error.show()
+            ctx.exit(COULD_NOT_RUN)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="precedent")
+def main() -> None:
+    """Check a draft against what PaddlePaddle's reviewers have asked for."""
+    # A console that cannot show a character must not cost the user the whole report.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+main.add_command(check)
+main.add_command(explain)
+
+
+@main.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 picks a free one.")
+def serve(host: str, port: int) -> None:
+    """Migrate, load the catalogue and run the web app until stopped."""
+    from precedent import server
+
+    server.serve(host, port)
+
+
+@main.command(context_settings={"ignore_unknown_options": True, "help_option_names": []})
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
+def manage(arguments: tuple[str, ...]) -> None:
+    """Run one of Django's management commands."""
+    from precedent import server
+
+    server.manage(list(arguments))

@@ -1,0 +1,28 @@
+"""What the commands share: exit statuses and the choice of language."""
+
+import locale
+import os
+
+import click
+
+from validator.language import LANGUAGES, Language, language_for
+
+FINDINGS = 1
+COULD_NOT_RUN = 2
+
+
+def locale_language() -> Language:
+    """The language of the locale, whose variables count in gettext's order."""
+    for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):
+        if value := os.environ.get(name):
+            return language_for(value.split(":")[0])
+    return language_for(locale.setlocale(locale.LC_CTYPE))
+
+
+language_option = click.option(
+    "--lang",
+    "language",
+    type=click.Choice(LANGUAGES),
+    default=locale_language,
+    help="The language of the messages.  [default: the locale's, or zh]",
+)
