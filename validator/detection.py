@@ -29,7 +29,9 @@ _MARKDOWN_SIGN = re.compile(r"^#{1,6} \S|^ {0,3}```|\]\(https?:|^\|? *:?-{3,}:? 
 
 _MAPPING_TITLE = re.compile(r"\s*#{1,3} *[\[【][^\]】\n]*(?:参数|一致|组合|别名|缺失)[^\]】\n]*[\]】](?!\()")
 _MAPPING_PART = re.compile(
-    r"\s*(?:#{2,4} *(?:\[torch[\w.\\]*\]\(|参数映射|转写示例)|\| *(?i:pytorch) *\| *(?i:paddle)|```\w*\n# *(?i:pytorch) *写法)"
+    r"\s*(?:#{2,4} *(?:\[torch[\w.\\]*\]\(|参数映射|转写示例)"
+    r"|\| *(?i:pytorch) *\| *(?i:paddle)"
+    r"|```\w*\n# *(?i:pytorch) *写法)"
 )
 _RFC_CHAPTER = re.compile(r"^#+ *[一二三四五六七八]、 *(?:概述|飞桨现状|业内方案调研|对比分析|设计思路)", re.MULTILINE)
 
@@ -43,17 +45,21 @@ def detect(path: PurePosixPath, text: str) -> tuple[Syntax, Kind]:
     hinted = PAGE_SUFFIXES.get(suffix)
     # A guide may quote a page of any kind in a fence.
     unfenced = text if hinted is Syntax.RST else _FENCED.sub("```", text)
-    if _API_PAGE.search(unfenced) or _API_SECTION.search(unfenced):
+    is_api = bool(_API_PAGE.search(unfenced) or _API_SECTION.search(unfenced))
+    if hinted is not Syntax.MARKDOWN and _PARAMETER_ITEM.match(text.lstrip("\n")):
+        is_api = True
+    if hinted is Syntax.RST or _reads_as_rst(unfenced, is_api, hinted):
         # The API conventions are those of the Chinese reference.
-        return Syntax.RST, Kind.API if has_han(text) or "_cn_api_" in text else Kind.GUIDE
-    if not hinted and _PARAMETER_ITEM.search(unfenced) and not _MARKDOWN_SIGN.search(unfenced):
-        return Syntax.RST, Kind.API
-    if hinted is Syntax.RST:
-        is_api = "/api/paddle/" in f"/{path}" or _PARAMETER_ITEM.match(text.lstrip("\n"))
-        return Syntax.RST, Kind.API if is_api and has_han(text) else Kind.GUIDE
-    if not hinted and len(_RST_SIGN.findall(unfenced)) > len(_MARKDOWN_SIGN.findall(unfenced)):
-        return Syntax.RST, Kind.GUIDE
-    if _MAPPING_PART.match(text) or ("api_difference" in path.parts[:-1] and path.stem.count(".")):
+        is_chinese = has_han(text) or "_cn_api_" in text
+        return Syntax.RST, Kind.API if is_chinese and (is_api or "/api/paddle/" in f"/{path}") else Kind.GUIDE
+    if _MAPPING_PART.match(text) or ("api_difference" in path.parts[:-1] and "." in path.stem):
         return Syntax.MARKDOWN, Kind.MAPPING
     is_rfc = "rfcs" in path.parts[:-1] or len(_RFC_CHAPTER.findall(unfenced)) > 1
     return Syntax.MARKDOWN, Kind.RFC if is_rfc else Kind.GUIDE
+
+
+def _reads_as_rst(text: str, is_api: bool, hinted: Syntax | None) -> bool:
+    """Only an API page overrules a Markdown file name, and not where it is a passage in an RFC or a guide."""
+    if hinted is Syntax.MARKDOWN and not is_api:
+        return False
+    return is_api + len(_RST_SIGN.findall(text)) > len(_MARKDOWN_SIGN.findall(text))

@@ -76,7 +76,7 @@ def check(
 
 
 def _check_all(paths: Iterable[str], rulebook: Rulebook) -> Iterator[tuple[Report, str]]:
-    for path in dict.fromkeys(file for path in paths for file in _files(path)):
+    for path in dict.fromkeys(file for given in paths for file in _files(given)):
         if isinstance(path, Report):
             yield path, ""
             continue

@@ -11,6 +11,25 @@ from validator.pages.defaults import StatedDefault, canonical, is_plain_literal,
 from validator.pages.parameter_item import ParameterItem
 
 _NEEDS_MEANING = ("None", "True", "False")
+_LONGEST_DESCRIPTION = 10_000
+_CONSEQUENCE = re.compile(r"\W*(?:表示|即|此时|这时|也就是|意味|则)")
+_SENTENCE_END = re.compile("[。；]|别名|该参数为")
+_OPEN_CONDITION = re.compile(r"(?:如果|若|当)[^，。；]*$")
+
+
+def _case_of(value: str) -> re.Pattern[str]:
+    """`若为 True，则…` or `True 表示…`: the value, and then more than the end of the sentence."""
+    value = rf"{value}[`'\" ]*+"
+    return re.compile(
+        rf"(?:如果|若|当|如|为|是|取|设|=)[^。；]{{0,40}}?{value}(?:[^。；，,]|[，,] *+(?!默认)\S)"
+        rf"|{value}(?:[:：]|时|表示|代表|则)",
+        re.IGNORECASE,
+    )
+
+
+_CASE_OF_NONE = _case_of("None")
+# What one value of a flag does tells what the other does.
+_CASE_OF_FLAG = _case_of("(?:True|False|真|假)")
 
 
 @check("api-default-stated")
@@ -39,16 +58,20 @@ def _against_declaration(item: ParameterItem, default: str, stated: Sequence[Sta
         return
     if not is_plain_literal(default) or any(_agrees(canonical(one.value), declared) for one in stated if one.value):
         return
-    rivals = [one for one in stated if one.value and (is_plain_literal(one.value) or _is_word(default, one.value))]
-    if rivals and not (declared == "None" or _names_value(item, default, stated)):
+    if _names_value(item, default, stated):
+        return
+    rivals = [one for one in stated if _is_rival(default, one.value)]
+    # Where None is declared, another value is what None comes to, not a contradiction.
+    if rivals and declared != "None":
         rival = rivals[-1]
         message = Text(
-            f"这里写 {item.name} 默认为 {excerpt(rival.value)}，而声明中是 {shown}：请写「默认值为 {shown}」，或改正声明。",
+            f"这里写 {item.name} 默认为 {excerpt(rival.value)}，而声明中是 {shown}："
+            f"请写「默认值为 {shown}」，或改正声明。",
             f"This gives {excerpt(rival.value)} as the default of {item.name}, but the declaration has {shown}: "
             f'write "默认值为 {shown}", or correct the declaration.',
         )
         yield Problem(rival.start, rival.end, message)
-    elif not _names_value(item, default, stated) and declared not in ("", "[]"):
+    elif declared not in ("", "[]"):
         message = Text(
             f"声明中 {item.name} 的默认值是 {shown}，这里没有写出这个值：请写成「{right}」。",
             f'The declared default of {item.name} is {shown}, which this does not name: write "{right}".',
@@ -63,17 +86,19 @@ def _agrees(stated: str, declared: str) -> bool:
     )
 
 
-def _is_word(default: str, value: str) -> bool:
-    return default[0] in "'\"" and value.isascii() and value.isidentifier()
+def _is_rival(default: str, value: str) -> bool:
+    """Whether `value` is surely a value, and not a name or a word for one."""
+    return bool(value) and value != "空" and (is_plain_literal(value) or (default[0] in "'\"" and value.isidentifier()))
 
 
 def _names_value(item: ParameterItem, default: str, stated: Sequence[StatedDefault]) -> bool:
     """Whether the value stands in the same clause as a mention of the default, as in `'mean'（默认）`."""
-    value = re.compile(rf"(?<![\w.]){re.escape(default.strip(chr(39) + chr(34)))}(?![\w])", re.ASCII)
+    bare = default.strip("'\"")
+    value = re.compile(rf"(?<![\w.]){re.escape(bare)}(?![\w])", re.ASCII)
     for one in stated:
         text, at = one.passage.text, one.start - one.passage.start
         clause = re.split("[。；]", text[max(at - 40, 0) : at])[-1] + re.split("[。；]", text[at : at + 60])[0]
-        if not one.value and value.search(clause):
+        if not _is_rival(default, one.value) and value.search(clause):
             return True
     return default == "None" and bool(value.search(_description(item)))
 
@@ -89,27 +114,24 @@ def default_meaning(document: Document, parameters: Parameters) -> Iterator[Prob
         if not _explains(item, default, stated, parameters["explaining_phrases"]):
             message = Text(
                 f"没有说明 {item.name} 取默认值 {default} 时会怎样：请写成「默认值为 {default}，表示……」。",
-                f'This does not say what happens when {item.name} is left at {default}: write "默认值为 {default}，表示……".',
+                f"This does not say what happens when {item.name} is left at {default}: "
+                f'write "默认值为 {default}，表示……".',
             )
             start, end = (stated[-1].start, stated[-1].end) if stated else (item.start, item.end)
             yield Problem(start, end, message)
 
 
 def _explains(item: ParameterItem, default: str, stated: Sequence[StatedDefault], phrases: Sequence[str]) -> bool:
-    rest = _description(item)
+    rest = _description(item)[:_LONGEST_DESCRIPTION]
     for one in stated:
-        after = one.passage.text[one.end - one.passage.start :][:200]
-        before = one.passage.text[: one.start - one.passage.start][-20:]
-        goes_on = has_han(re.split("[。；]|别名|该参数为", after)[0]) or re.match(
-            r"\W*(?:表示|即|此时|这时|也就是|意味|则)", after
-        )
-        if canonical(one.value) != default or goes_on or re.search(r"(?:如果|若|当)[^，。；]*$", before):
+        text, start, end = one.passage.text, one.start - one.passage.start, one.end - one.passage.start
+        before, after = text[max(start - 20, 0) : start], text[end : end + 200]
+        goes_on = has_han(_SENTENCE_END.split(after)[0]) or _CONSEQUENCE.match(after)
+        if canonical(one.value) != default or goes_on or _OPEN_CONDITION.search(before):
             return True
-        rest = rest.replace(one.passage.text[one.start - one.passage.start : one.end - one.passage.start], " ", 1)
-    # What one value of a flag does tells what the other does.
-    value = "None" if default == "None" else "(?:True|False|真|假)"
-    condition = rf"(?:如果|若|当|如|为|是|取|设|=)[^。；]{{0,40}}?{value}[`'\" ]*(?:[^。；，,`'\" ]|[，,] *(?!默认)\S)|{value}[`'\" ]*(?:[:：]|时|表示|代表|则)"
-    return any(phrase in rest for phrase in phrases) or bool(re.search(condition, rest[:5000], re.IGNORECASE))
+        rest = rest.replace(text[start:end], " ", 1)
+    case = _CASE_OF_NONE if default == "None" else _CASE_OF_FLAG
+    return any(phrase in rest for phrase in phrases) or bool(case.search(rest))
 
 
 def _description(item: ParameterItem) -> str:

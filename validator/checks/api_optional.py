@@ -35,7 +35,14 @@ def optional_marker(document: Document, parameters: Parameters) -> Iterator[Prob
             else:
                 yield Problem(item.start, item.end, message)
         elif bracket and marker and has_default is False:
-            if not _accepts_none(bracket.type):  # That mix-up has its own convention.
+            if any(stated.value for stated in stated_defaults(item)):
+                message = Text(
+                    f"{item.name} 标了「可选」并写了默认值，声明中却没有默认值：请把默认值补到声明里，或两处都删去。",
+                    f"{item.name} is marked 可选 and states a default, but the declaration has none: add it there, "
+                    "or remove both here.",
+                )
+                yield Problem(bracket.start + marker.start(1), bracket.start + marker.end(), message)
+            elif not _accepts_none(bracket.type):  # That mix-up has its own convention.
                 message = Text(
                     f"声明中的 {item.name} 没有默认值，不应标「可选」：请写成「{right}」；若确有默认值，请补到声明里。",
                     f'{item.name} has no default in the declaration, so it is not 可选: write "{right}", '
@@ -66,7 +73,8 @@ def optional_vs_none(document: Document, parameters: Parameters) -> Iterator[Pro
                 f"for {item.name}.",
             )
             yield Problem(edits[0].start, max(edit.end for edit in edits), message, edits, safe=True)
-        if bracket.marker and has_default is False and _accepts_none(bracket.type):
+        states_default = any(stated.value for stated in stated_defaults(item))
+        if bracket.marker and has_default is False and _accepts_none(bracket.type) and not states_default:
             message = Text(
                 f"{item.name} 可以传 None，但声明中没有默认值，所以不是「可选」：请写成「{right}」。",
                 f'{item.name} accepts None but has no default in the declaration, so it is not 可选: write "{right}".',

@@ -9,10 +9,11 @@ from validator.document import Document
 from validator.language import Text
 from validator.markup.blocks import Code, Heading, passages_in, walk
 from validator.pages.api import Entry, Topic
+from validator.pages.parameter_item import ParameterItem
 from validator.pages.signature import Parameter, Signature
 
 _PREFIX = "cn_api_"
-_RECEIVERS = ("self", "cls")
+_RECEIVERS = ("self", "cls", "ctx")
 _LEADING_NAME = re.compile(r"[-\s*`\\]*+([\w\\]++)[*`\s]*+(?:[-–(（:：]|$)", re.ASCII)
 
 
@@ -44,7 +45,8 @@ def label(document: Document, parameters: Parameters) -> Iterator[Problem]:
     elif by_path and not agreed:
         file = f"api/{signature.name.replace('.', '/')}_cn.rst"
         message = Text(
-            f"文件路径与声明的 {signature.name} 不符：该 API 的文档应位于 {file}，标签为 {by_name}；若路径无误，请改正声明。",
+            f"文件路径与声明的 {signature.name} 不符：该 API 的文档应位于 {file}，标签为 {by_name}；"
+            "若路径无误，请改正声明。",
             f"The file's path does not match the declared {signature.name}, whose page is {file} with the label "
             f"{by_name}. If the path is right, correct the declaration.",
         )
@@ -69,36 +71,38 @@ def params_match_signature(document: Document, parameters: Parameters) -> Iterat
 
 
 def _compare(entry: Entry, signature: Signature) -> Iterator[Problem]:
-    declared = {
-        parameter.name: parameter for parameter in signature.parameters or () if parameter.name not in _RECEIVERS
-    }
-    listed = {name: item for item in entry.items for name in item.names}
+    declared = {name: parameter for name, parameter in entry.declared.items() if name not in _RECEIVERS}
+    listed = {name: item for item in entry.items for name in item.names if name not in _RECEIVERS}
     missing = [parameter for name, parameter in declared.items() if name not in listed and not parameter.stars]
     if not entry.items:
         # Alias and in-place pages, and short method entries, have no sections at all.
         if missing and entry.directive and entry.sections_on(Topic.RETURNS) and not _mentions(entry, missing):
             yield _missing(missing)
         return
-    is_open_ended = any(parameter.stars for parameter in declared.values())
-    unknown = [] if is_open_ended else [name for name in listed if name not in declared and name not in _RECEIVERS]
+    unknown = [name for name, item in listed.items() if name not in declared and not item.is_variadic]
     if unknown and not entry.directive and unknown[0] == entry.items[0].name == "x":
         del unknown[0]  # A Tensor method's heading may leave out its receiver.
-    renamed = dict(zip(unknown, missing, strict=True)) if len(unknown) == len(missing) else {}
-    for name in unknown:
-        if name in renamed:
-            other = renamed[name].name
+    if unknown and len(unknown) == len(missing):
+        for name, parameter in zip(unknown, missing, strict=True):
             message = Text(
-                f"参数列表写的是 {name}，声明中却是 {other}：请把两处改成真实的参数名。",
-                f"The list has {name} where the declaration has {other}: use the real name in both.",
+                f"参数列表写的是 {name}，声明中却是 {parameter.name}：请把两处都写成真实的参数名。",
+                f"The list has {name} where the declaration has {parameter.name}: use the real name in both.",
             )
-        else:
+            yield Problem(listed[name].start, listed[name].end, message)
+    else:
+        if unknown and not any(parameter.stars for parameter in declared.values()):
+            names = excerpt(", ".join(unknown), 200)
             message = Text(
-                f"{signature.name} 的声明中没有参数 {name}：请补到声明里，或删去这一项。",
-                f"{name} is not in the declaration of {signature.name}: add it there, or remove this item.",
+                f"{signature.name} 的声明中没有 {names}：请补到声明里，或从参数列表中删去。",
+                f"The declaration of {signature.name} lacks {names}: add to the declaration, or remove from the list.",
             )
-        yield Problem(listed[name].start, listed[name].end, message)
-    if missing and not renamed and not _mentions(entry, missing):
-        yield _missing(missing)
+            yield Problem(listed[unknown[0]].start, listed[unknown[0]].end, message)
+        if missing and not _mentions(entry, missing):
+            yield _missing(missing)
+    yield from _out_of_order(declared, listed)
+
+
+def _out_of_order(declared: dict[str, Parameter], listed: dict[str, ParameterItem]) -> Iterator[Problem]:
     # Keyword-only parameters may have a section of their own, which puts them last.
     expected = [name for name in declared if name in listed and not declared[name].keyword_only]
     actual = [name for name in listed if name in declared and not declared[name].keyword_only]
@@ -150,6 +154,8 @@ def function_has_no_methods(document: Document, parameters: Parameters) -> Itera
 @check("api-example-copy-from")
 def example_copy_from(document: Document, parameters: Parameters) -> Iterator[Problem]:
     declared = [entry.signature.name for entry in document.api.declarations if entry.signature]
+    if document.api.title and not declared:  # An overview has no docstring to copy from.
+        return
     owner = declared[0] if declared else "paddle.xxx"
     for entry in document.api.entries:
         target = f"{owner}.{entry.signature.name}" if entry.signature and not entry.directive else owner

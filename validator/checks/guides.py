@@ -35,16 +35,16 @@ def deprecated(document: Document, parameters: Parameters) -> Iterator[Problem]:
             continue
         pattern = re.compile(rf"(?<![\w/]){re.escape(name)}(?!\w)", re.ASCII)
         message = Text(
-            f"{name} 已废弃或正在退场（{entry['since']} 起），指南不应再介绍它：请删去相关内容，改用{entry['instead']['zh']}。",
+            f"{name} 已废弃或正在退场（{entry['since']} 起），指南不应再介绍它："
+            f"请删去相关内容，改用{entry['instead']['zh']}。",
             f"{name} is deprecated or being retired (since {entry['since']}), so a guide should not teach it: "
             f"remove the passage, and use {entry['instead']['en']}.",
         )
         for section in _sections(document.blocks):
             prose = " ".join(passage.text for passage in passages_in(section)).lower()
-            # A section that warns against the name does not teach it.
-            if not any(phrase in prose for phrase in parameters["warning_phrases"]):
-                if (at := min(_mentions(section, pattern), default=None)) is not None:
-                    yield Problem(at, at + len(name), message)
+            at = min(_mentions(section, pattern), default=None)
+            if at is not None and not any(phrase in prose for phrase in parameters["warning_phrases"]):
+                yield Problem(at, at + len(name), message)
 
 
 def _sections(blocks: Sequence[Block]) -> list[list[Block]]:

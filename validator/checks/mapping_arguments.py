@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import islice
 
 from validator.checks.registry import Parameters, Problem, check, excerpt
 from validator.document import Document
@@ -58,13 +59,13 @@ def out_tuple(document: Document, parameters: Parameters) -> Iterator[Problem]:
             whole = [call for call in pair.paddle.calls if _assigns_whole(call, out)]
             for call in whole:
                 message = Text(
-                    "out 是元组，paddle.assign 不能一次赋值整个元组：请写成「a, b = paddle.xxx(...)」，或对每个元素各调用一次 "
-                    "paddle.assign；PyTorch 一侧写成「out=(a, b)」。",
+                    "out 是元组，paddle.assign 不能一次赋值整个元组：请写成「a, b = paddle.xxx(...)」，"
+                    "或对每个元素各调用一次 paddle.assign；PyTorch 一侧写成「out=(a, b)」。",
                     'out is a tuple, which one paddle.assign cannot fill: write "a, b = paddle.xxx(...)", or one '
                     'paddle.assign for each element, and pass "out=(a, b)" in the PyTorch half.',
                 )
                 yield Problem(*pair.paddle.span(call), message)
-            if not whole and isinstance(out, ast.Name) and out.id not in pair.torch.bound_names:
+            if not whole and isinstance(out, ast.Name) and not _is_shown_as_tuple(out.id, pair):
                 message = Text(
                     f"out 是元组，写成单个变量 {out.id} 看不出这一点：请写成「out=(a, b)」。",
                     f'out is a tuple, which the single name {out.id} hides: write "out=(a, b)".',
@@ -81,6 +82,11 @@ def _out_is_tuple(overload: Overload, out: ast.expr, arguments: dict[str, ast.ex
         or (name in parameters["tuple_apis_with_dim"] and "dim" in arguments)
         or bool(row and "元组" in row.remark.plain and "或" not in row.remark.plain)
     )
+
+
+def _is_shown_as_tuple(name: str, pair: Pair) -> bool:
+    indexed = (dotted_name(node.value) for node in pair.paddle.nodes if isinstance(node, ast.Subscript))
+    return name in pair.torch.bound_names or name in indexed
 
 
 def _assigns_whole(call: ast.Call, out: ast.expr) -> bool:
@@ -102,7 +108,7 @@ def dtype_cast(document: Document, parameters: Parameters) -> Iterator[Problem]:
         for pair in overload.pairs:
             if "dtype" in _passed(overload, pair):
                 problems = _casts(pair.paddle, overload.torch.name, overload.paddle.name, casts_first)
-                yield from list(problems)[:1]
+                yield from islice(problems, 1)
 
 
 def _casts(half: Half, torch_api: str, paddle_api: str, casts_first: bool) -> Iterator[Problem]:
@@ -137,10 +143,10 @@ def _casts(half: Half, torch_api: str, paddle_api: str, casts_first: bool) -> It
             call = excerpt(last_name(cast.func))
             message = Text(
                 f"{call} 返回新的 Tensor，这一行的结果被丢弃了，类型并没有变：请把转换与调用写在同一行。",
-                f"{call} returns a new tensor, and this line throws it away: put the cast in the same line as the call.",
+                f"{call} returns a new tensor, which this line throws away: cast in the same line as the call.",
             )
             yield Problem(*half.span(cast), message)
-        elif is_function and len(half.statements) > 1 and cast.lineno not in {call.lineno for call in computed}:
+        elif is_function and ".sparse." not in paddle_api and cast.lineno not in {call.lineno for call in computed}:
             message = Text(
                 f"不必单独调用 {dotted_name(cast.func)}：请用 astype 与调用写成一行。",
                 f"A separate {dotted_name(cast.func)} is not needed: use astype in the same line as the call.",

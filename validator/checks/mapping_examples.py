@@ -3,16 +3,18 @@
 import ast
 import builtins
 import re
+import sys
 from collections.abc import Iterator
 
 from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
 from validator.document import Document
 from validator.language import Text
 from validator.markup.passage import has_han
-from validator.pages.mapping import ConversionExample, Overload, Row
+from validator.pages.mapping import ConversionExample, Overload
 from validator.pages.snippet import Half, Pair, dotted_name, last_name
 
 _ASCII_FOR = dict(zip("，（）：；“”‘’【】", ",():;\"\"''[]", strict=True))
+_STRING_OR_COMMENT = re.compile(r"""#.*|'[^']*'|"[^"]*"|‘[^’]*’|“[^”]*”""")
 _FRAMEWORKS = {"torch": "PyTorch", "paddle": "Paddle"}
 # `input` is a builtin too, but in an example it is always a tensor.
 _BUILTINS = frozenset(dir(builtins)) - {"input"}
@@ -25,14 +27,21 @@ def example_missing(document: Document, parameters: Parameters) -> Iterator[Prob
     # Overloads may share one example section.
     examples = [example for overload in page.overloads for example in overload.examples]
     shown = {name for overload in page.overloads for example in overload.examples for name in _shown(overload, example)}
+    # Code that does not parse hides what it passes by position.
+    is_opaque = any(half.error for example in examples for half in example.halves)
     for overload in page.overloads:
+        declared = {parameter.name for parameter in overload.torch_parameters if not parameter.stars}
         for row in overload.rows:
-            names = row.torch_names
-            if convert.search(row.remark.plain) and names != ["inplace"] and not _is_covered(row, shown, examples):
+            if not convert.search(row.remark.plain) or row.torch_names == ["inplace"]:
+                continue
+            # A return value, a variadic or a misspelt name has nothing to look for in an example.
+            names = declared.intersection(row.torch_names)
+            if not examples or (names and not names & shown and not is_opaque):
                 cell = row.torch if row.torch.plain.strip("-") else row.paddle
                 name = excerpt(cell.plain)
                 message = Text(
-                    f"{name} 标注了「需要转写」，但没有对应的示例：请在「### 转写示例」下添加「#### {name}：……」，给出 PyTorch 与 Paddle 两种写法。",
+                    f"{name} 标注了「需要转写」，但没有对应的示例："
+                    f"请在「### 转写示例」下添加「#### {name}：……」，给出 PyTorch 与 Paddle 两种写法。",
                     f'{name} is marked 需要转写 but has no example: under "### 转写示例", add "#### {name}：……" with '
                     "the PyTorch and the Paddle code.",
                 )
@@ -57,15 +66,6 @@ def _shown(overload: Overload, example: ConversionExample) -> set[str]:
     return names
 
 
-def _is_covered(row: Row, shown: set[str], examples: list[ConversionExample]) -> bool:
-    names = row.torch_names
-    if not names or has_han(row.torch.plain) or "*" in row.torch.plain:
-        # A return value, or arguments that have no name in a call.
-        return bool(examples)
-    # Code that does not parse hides what it passes by position.
-    return bool(shown.intersection(names)) or any(half.error for example in examples for half in example.halves)
-
-
 @check("mapping-example-wrong")
 def example_wrong(document: Document, parameters: Parameters) -> Iterator[Problem]:
     for overload in document.mapping.overloads:
@@ -77,7 +77,7 @@ def example_wrong(document: Document, parameters: Parameters) -> Iterator[Proble
                     yield from _other_framework(half)
             for pair in example.pairs:
                 if pair.torch.statements and pair.paddle.statements:
-                    yield from _unshared_inputs(pair, parameters)
+                    yield from _unshared_inputs(overload, pair, parameters)
                 yield from _lists_for_tensors(overload, pair, parameters)
         yield from _api_not_used(overload)
 
@@ -89,11 +89,15 @@ def _syntax_error(half: Half, error: SyntaxError) -> Problem:
     at = half.offset(error.lineno or 1, (error.offset or 1) - 1)
     # Python blames the start of the token that holds the character.
     wide = next((index for index in range(max(at - start, 0), len(line)) if line[index] in _ASCII_FOR), None)
-    is_prose = bool(re.search(r"[\u4e00-\u9fff]{2}", re.sub(r"#.*|'[^']*'|\"[^\"]*\"", "", line[:1000])))
-    if is_prose:
+    if line.startswith("```"):
+        message = Text(
+            "上一个代码块没有闭合：请在这一行之前补上「```」。",
+            'The code block above is not closed: add "```" before this line.',
+        )
+    elif has_han(_STRING_OR_COMMENT.sub("", line[:1000])):
         message = Text(
             f"{framework} 写法中的这行中文不是合法的 Python：请在说明文字前加「#」，或移到代码块外。",
-            f'This line of Chinese in the {framework} half is not Python: put "#" before it, or move it out of the block.',
+            f'This Chinese in the {framework} half is not Python: put "#" before it, or move it out of the block.',
         )
     elif wide is not None and ("invalid" in error.msg):
         mark, narrow = line[wide], _ASCII_FOR[line[wide]]
@@ -114,22 +118,34 @@ def _syntax_error(half: Half, error: SyntaxError) -> Problem:
 
 def _other_framework(half: Half) -> Iterator[Problem]:
     other = "paddle" if half.framework == "torch" else "torch"
-    uses = [node for node in half.nodes if isinstance(node, ast.Attribute) and dotted_name(node.value) == other]
-    if uses:
-        use = min(uses, key=half.span)
+    if any(isinstance(node, ast.Name) and node.id == other for node in half.nodes):
+        # Outer nodes come first, so this is the whole dotted name.
+        use = next(node for node in half.nodes if dotted_name(node).partition(".")[0] == other)
+        assert isinstance(use, ast.expr)
         ours, theirs = _FRAMEWORKS[half.framework], _FRAMEWORKS[other]
         message = Text(
-            f"标为「{ours} 写法」的代码用了 {dotted_name(use)}：请改用 {ours} 的 API；若这段其实是 {theirs} 的代码，请改正上方的注释。",
+            f"标为「{ours} 写法」的代码用了 {dotted_name(use)}：请改用 {ours} 的 API；"
+            f"若这段其实是 {theirs} 的代码，请改正上方的注释。",
             f"The half marked as {ours} uses {dotted_name(use)}: use {ours}'s own API, or correct the comment above "
             f"if this is the {theirs} half.",
         )
         yield Problem(*half.span(use), message)
 
 
-def _unshared_inputs(pair: Pair, parameters: Parameters) -> Iterator[Problem]:
+def _unshared_inputs(overload: Overload, pair: Pair, parameters: Parameters) -> Iterator[Problem]:
     known = {*_BUILTINS, *parameters["ambient_names"], *pair.paddle.bound_names, *pair.torch.bound_names}
     known.update(node.id for node in pair.torch.nodes if isinstance(node, ast.Name))
     known.update(node.arg for node in pair.torch.nodes if isinstance(node, ast.keyword))
+    # An argument that only Paddle has needs a value of its own, and imports go without saying.
+    known.update(name for row in overload.rows if not row.torch_names for name in row.paddle_names)
+    modules = {
+        node.value.id
+        for node in pair.paddle.nodes
+        if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name)
+    }
+    known.update(modules & sys.stdlib_module_names)
+    if any(isinstance(statement, ast.FunctionDef | ast.ClassDef) for statement in pair.paddle.statements):
+        return
     strangers = [node for node in pair.paddle.nodes if isinstance(node, ast.Name) and node.id not in known]
     if strangers:
         first = min(strangers, key=pair.paddle.span)
@@ -147,7 +163,8 @@ def _lists_for_tensors(overload: Overload, pair: Pair, parameters: Parameters) -
         for name, value in overload.torch_arguments(call).items():
             if name in parameters["tensor_arguments"] and _is_list_of_numbers(value):
                 message = Text(
-                    f"{name} 需要 Tensor，传入 Python 列表会报错：请改用变量（如 x），或用 torch.tensor 构造；Paddle 写法同理。",
+                    f"{name} 需要 Tensor，传入 Python 列表会报错："
+                    "请改用变量（如 x），或用 torch.tensor 构造；Paddle 写法同理。",
                     f"{name} must be a tensor, and a Python list raises an error: pass a variable such as x, or build "
                     "one with torch.tensor; likewise in the Paddle half.",
                 )
@@ -174,8 +191,9 @@ def _api_not_used(overload: Overload) -> Iterator[Problem]:
             continue
         if not any(last_name(node) == name for half in halves for node in half.nodes):
             half, call = max(calls, key=lambda found: (found[0].marker, found[1].lineno, -found[1].col_offset))
+            called = excerpt(last_name(call.func))
             message = Text(
-                f"本页介绍的是 {api}，PyTorch 写法却没有用到它：请在示例中调用 {name}。",
-                f"This page is about {api}, but the PyTorch half never uses it: call {name} in the example.",
+                f"本页介绍的是 {api}，PyTorch 写法调用的却是 {called}：请改为调用 {name}。",
+                f"This page is about {api}, but the PyTorch half calls {called}: call {name} instead.",
             )
             yield Problem(*half.span(call.func), message)

@@ -51,7 +51,8 @@ def _not_an_address(side: Side, link: Span) -> Problem:
         )
         return _at(link, message, Edit(start, start, "https://"))
     message = Text(
-        f"「{excerpt(target)}」不是网址：请链接到 {side.name} 的文档；若还没有文档，括号留空，写成「[{side.name}]()」。",
+        f"「{excerpt(target)}」不是网址：请链接到 {side.name} 的文档；"
+        f"若还没有文档，括号留空，写成「[{side.name}]()」。",
         f'"{excerpt(target)}" is not an address: link the page of {side.name}, or if it has none leave the link '
         f'empty, as in "[{side.name}]()".',
     )
@@ -84,12 +85,12 @@ def _torch_link(side: Side, link: Span, address: SplitResult, parameters: Parame
 
 
 def _is_same_torch_api(name: str, shown: str) -> bool:
-    """A class documents its members, and one API may be exported from several modules; a method is no function."""
+    """A class documents its members, and one API may be exported from several modules; a method has its own page."""
     owner, _, last = name.rpartition(".")
     shown_owner, _, shown_last = shown.rpartition(".")
-    if owner.endswith(".Tensor") or shown_owner.endswith(".Tensor"):
+    if owner.endswith(".Tensor"):
         return shown in (name, owner)
-    return shown_last == last or shown_last == owner.rpartition(".")[2]
+    return last in (shown_last, shown_owner.rpartition(".")[2]) or shown_last == owner.rpartition(".")[2]
 
 
 def _paddle_link(side: Side, link: Span, address: SplitResult, parameters: Parameters) -> Iterator[Problem]:
@@ -104,13 +105,13 @@ def _paddle_link(side: Side, link: Span, address: SplitResult, parameters: Param
             f"This link leads to an index: link the page of {side.name} itself, or leave it empty if there is none.",
         )
         yield _at(link, message)
-    elif page and (shown := page[1].replace("/", ".")) and not shown.endswith(".Overview"):
+    elif page and not page[1].endswith("/Overview"):
         # A class documents its members, and a function its in-place and method forms.
-        *owners, last = side.name.split(".")
-        if not any(
-            shown.rstrip("_").endswith((f".{name.rstrip('_')}", f"functional_{name}")) for name in (last, owners[-1])
-        ):
-            yield _other_api(side, link, shown)
+        *owners, last = side.name.rstrip("_").split(".")
+        file = page[1].rpartition("/")[2].rstrip("_")
+        is_flattened = page[1].replace("/", "_") == side.name.replace(".", "_")
+        if file != last and file.lower() != owners[-1].lower() and not is_flattened:
+            yield _other_api(side, link, page[1].replace("/", "."))
 
 
 def _other_api(side: Side, link: Span, shown: str) -> Problem:

@@ -21,10 +21,10 @@ _TOKEN = re.compile(
 _ENGLISH_TAIL = re.compile(
     r"(?:[A-Za-z]+,? +){2}[A-Za-z]+\W{0,2}$|\b(?:etc|al|e\.g|i\.e|vs|Inc|Ltd|No|[A-Z])$", re.ASCII
 )
-_CLAUSE = re.compile(
-    f"[{HAN}][^,]*[{HAN}]{{6}}|[，。：；]|^ *(?:即|如|例如|默认|否则|则|但|且|或)|, *(?:即|如|例如|默认|否则|则|但|且|或|可选)"
-)
+# What tells a sentence in brackets from a tuple: a long run of Chinese, Chinese marks, or a word that opens a clause.
+_CLAUSE = re.compile(f"[{HAN}]{{7}}|[，。：；]|(?:^|,) *(?:即|如|例如|默认|否则|则|但|且|或|可选)")
 _OPERATOR = re.compile(r"[-+*/=<>×^] *$")
+_NOT_AN_ASIDE = re.compile(f"[{HAN}]\\*[{HAN}]|可选 *$|^ *{Mask.LINK}{{8}}[^{Mask.LINK}]*$")
 
 
 @dataclass
@@ -54,7 +54,8 @@ def fullwidth_punctuation(document: Document, parameters: Parameters) -> Iterato
             if (mark[0] != "," or mark.start() in commas) and _is_sentence_mark(passage.prose, mark):
                 yield _ascii_mark(passage, mark)
         for opening, closing in brackets:
-            yield _ascii_brackets(passage, opening, closing)
+            if passage.text[opening + 1 : closing] not in parameters["stock_asides"]:
+                yield _ascii_brackets(passage, opening, closing)
 
 
 @cache
@@ -81,7 +82,11 @@ def _outside_notation(prose: str, begin: int) -> tuple[list[re.Match[str]], list
             pair = prose[bracket.at] + token[0]
             if pair[0] in "(（" and pair[1] in ")）" and len(stack) < 4 and _is_aside(prose, bracket.at, token.start()):
                 stack[-1].marks += bracket.marks
-                if pair != "（）" and len(stack) == 1:
+                if (
+                    pair != "（）"
+                    and len(stack) == 1
+                    and not _NOT_AN_ASIDE.search(prose[bracket.at + 1 : token.start()])
+                ):
                     asides.append((bracket.at, token.start()))
     return stack[0].marks, asides
 
@@ -109,7 +114,8 @@ def _is_sentence_mark(prose: str, mark: re.Match[str]) -> bool:
         return False
     match mark[0]:
         case ".":
-            if after and before.isdigit():  # A numbered step, or a float such as `1.`
+            # A numbered step or chapter, or a float such as `1.`
+            if after and (before.isdigit() or re.fullmatch(r"\W*[一二三四五六七八九十]+", head)):
                 return False
             if chinese_before:  # Not a file's extension, nor the dot as a subject.
                 return has_han(before) and not head.endswith(" ") and not re.match(r"[A-Za-z0-9/\\]", tail)
@@ -153,6 +159,8 @@ def _ascii_mark(passage: Passage, mark: re.Match[str]) -> Problem:
     at = passage.start + mark.start()
     # After a digit, the dot may belong to a float.
     doubtful = mark[0] == "." and passage.prose[mark.start() - 1].isdigit()
+    # GitHub would take a full-width mark, and all after it, into a bare address.
+    doubtful |= "://" in passage.text[max(mark.start() - 2000, 0) : mark.start()].rpartition(" ")[2].rpartition(")")[2]
     return Problem(at, at + 1, message, (_swap(passage, mark.start(), wide),), safe=not (passage.rigid or doubtful))
 
 

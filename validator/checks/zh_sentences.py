@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
 from validator.document import Document
@@ -9,11 +10,13 @@ from validator.language import Text
 from validator.markup.blocks import Block, Item, Paragraph, Quote, walk
 from validator.markup.passage import HAN, Mask, Passage, has_han
 from validator.pages.api import Topic
+from validator.pages.parameter_item import ParameterItem
 
 _JOINT = re.compile(f"(?<=[{HAN}])(?=[A-Za-z0-9])|(?<=[A-Za-z0-9])(?=[{HAN}])")
-# Where a space would change a name: a quoted string, a path or a file's name.
+# Where a space would change a name: a path or a file's name.
 _VERBATIM = re.compile(
-    rf"""(?<![\w./\\~-])(?:\.{{0,2}}/|~/|[A-Z]:\\)[\w./\\-]++|(?<![\w-])[\w-]++\.(?:md|rst|txt|pdf|png|jpg|docx?|xlsx?|zip)\b"""
+    r"(?<![\w./\\~-])(?:\.{0,2}/|~/|[A-Z]:\\)[\w./\\-]++"
+    r"|(?<![\w-])[\w-]++\.(?:md|rst|txt|pdf|png|jpg|docx?|xlsx?|zip)\b"
 )
 _ENDED = re.compile(r"[。！？：:…!?.][)）”’\"」』】]*$")
 _HAN = re.compile(f"[{HAN}]")
@@ -47,16 +50,14 @@ def _word(text: str) -> str:
 def sentence_period(document: Document, parameters: Parameters) -> Iterator[Problem]:
     for entry in document.api.entries:
         for section in entry.sections_on(Topic.DESCRIPTION, Topic.RETURNS):
+            # Reviewers let it pass in the one-line texts of members and of return values.
+            minor = section.topic is Topic.RETURNS or not entry.directive
             for paragraph in _closing_paragraphs(section.blocks):
-                if _is_sentence(paragraph.passage):
-                    yield from _unended(paragraph.passage)
+                if paragraph is not section.opener and _is_sentence(paragraph.passage):
+                    yield from _unended(paragraph.passage, minor)
         for item in entry.items:
-            # An item that goes on into a list or a formula has no single end.
-            blocks = [block for block in walk(item.blocks) if not isinstance(block, Quote)]
-            last = blocks[-1]
-            if isinstance(last, Paragraph) and all(isinstance(block, Paragraph) for block in blocks):
-                if has_han(last.passage.prose[max(item.description_start - last.start, 0) :]):
-                    yield from _unended(last.passage)
+            if passage := _last_passage(item):
+                yield from _unended(passage)
     for overload in document.mapping.overloads:
         for row in overload.rows:
             if row.remark.is_chinese:
@@ -65,23 +66,36 @@ def sentence_period(document: Document, parameters: Parameters) -> Iterator[Prob
             yield from _unended(overload.summary[-1].passage)
 
 
+def _last_passage(item: ParameterItem) -> Passage | None:
+    """An item that goes on into a list or a formula has no single end."""
+    blocks = [block for block in walk(item.blocks) if not isinstance(block, Quote)]
+    last = blocks[-1]
+    if not isinstance(last, Paragraph) or not all(isinstance(block, Paragraph) for block in blocks):
+        return None
+    return last.passage if has_han(last.passage.prose[max(item.description_start - last.start, 0) :]) else None
+
+
 def _closing_paragraphs(blocks: Sequence[Block]) -> Iterator[Paragraph]:
-    """The paragraphs that lead into no formula, code, list or figure, and are not led into themselves."""
+    """The paragraphs that lead into nothing else, and are more than a label for the next one."""
     if len(blocks) == 1 and isinstance(blocks[0], Quote | Item):
         yield from _closing_paragraphs(blocks[0].children)
-    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
-        if isinstance(block, Paragraph) and (following is None or isinstance(following, Paragraph)):
-            if following is None or "，" in block.passage.prose or "。" in block.passage.prose or block is blocks[0]:
-                yield block
+    for block, following in zip_longest(blocks, blocks[1:]):
+        if not isinstance(block, Paragraph):
+            continue
+        prose = block.passage.prose
+        stands_alone = (block is blocks[0] or "，" in prose or "。" in prose) and not prose.endswith(("，", "；"))
+        if following is None or (isinstance(following, Paragraph) and stands_alone):
+            yield block
 
 
 def _is_sentence(passage: Passage) -> bool:
-    prose = passage.prose.rpartition("：")[2] if passage.prose.startswith(("返回：", "返回类型：")) else passage.prose
+    prose = passage.prose
     is_bold_line = prose.startswith(Mask.DELIMITER) and prose.endswith(Mask.DELIMITER)
-    return len(_HAN.findall(prose)) >= _SHORTEST_SENTENCE and not is_bold_line
+    ends_in_formula = "=" in _HAN.split(prose[-200:])[-1]
+    return len(_HAN.findall(prose)) >= _SHORTEST_SENTENCE and not is_bold_line and not ends_in_formula
 
 
-def _unended(passage: Passage) -> Iterator[Problem]:
+def _unended(passage: Passage, minor: bool = False) -> Iterator[Problem]:
     visible = passage.prose.rstrip(f" \n{Mask.DELIMITER}{Mask.HTML}")
     last = passage.spans[-1] if passage.spans and passage.spans[-1].end >= passage.start + len(visible) else None
     if _ENDED.search(visible[-8:]) or passage.text.endswith("::"):
@@ -102,4 +116,4 @@ def _unended(passage: Passage) -> Iterator[Problem]:
         end = passage.end
         edit = Edit(end, end, "。")
         message = Text(f"「{tail}」之后缺少句号，请补上「。」。", f'The full stop is missing after "{tail}"; add "。".')
-    yield Problem(end - 1, end, message, (edit,), safe=not (passage.rigid or wrong))
+    yield Problem(end - 1, end, message, (edit,), safe=not (passage.rigid or wrong), minor=minor)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 
 from validator.markup.blocks import Block, Directive, Heading, Item, Label, Paragraph, Quote
 from validator.pages.parameter_item import ParameterItem, read_item
@@ -38,6 +39,7 @@ _TITLES = {
 # A title alone on its line, perhaps bold or numbered, or one that runs into its text after a colon.
 _TITLE = re.compile(rf"\**({'|'.join(_TITLES)}) ?[0-9一二三四五]?\**(?: *[:：]\**| *$)", re.MULTILINE)
 _METHOD = re.compile(r"[A-Za-z_][\w.\\]*+ ?[(（]", re.ASCII)
+_ATTRIBUTE = re.compile(r"[a-z_][\w\\]*", re.ASCII)
 _DECLARATIONS = frozenset({"py:function", "py:class", "py:decorator", "py:method"})
 
 
@@ -50,24 +52,28 @@ class Section:
 
 @dataclass(slots=True)
 class Entry:
-    """One thing that the page documents: a declaration, a method, or text that belongs to neither."""
+    """One thing that the page documents: a declaration, a member, or text that belongs to neither."""
 
     signature: Signature | None = None
     directive: Directive | None = None
     sections: list[Section] = field(default_factory=list)
     items: list[ParameterItem] = field(default_factory=list)
 
+    @property
+    def declared(self) -> dict[str, Parameter]:
+        return {parameter.name: parameter for parameter in self.signature.parameters or ()} if self.signature else {}
+
     def sections_on(self, *topics: Topic) -> list[Section]:
         return [section for section in self.sections if section.topic in topics]
 
 
-@dataclass(slots=True)
+@dataclass
 class ApiPage:
     label: Label | None
     title: Heading | None
     entries: Sequence[Entry]
 
-    @property
+    @cached_property
     def declarations(self) -> list[Entry]:
         """Several on a page that documents overloads."""
         return [entry for entry in self.entries if entry.directive]
@@ -78,7 +84,7 @@ class ApiPage:
     def documented_parameters(self) -> Iterator[tuple[ParameterItem, Parameter | None]]:
         """Each item with the parameter that it describes, where the page declares one."""
         for entry in self.entries:
-            declared = {parameter.name: parameter for parameter in entry.signature and entry.signature.parameters or ()}
+            declared = entry.declared
             for item in entry.items:
                 yield item, declared.get(item.name)
 
@@ -90,12 +96,13 @@ def read_api_page(blocks: Sequence[Block]) -> ApiPage:
         title = None
     entries = _entries(block for block in _unwrapped(blocks) if block is not title)
     for entry in entries:
+        declared = set(entry.declared)
         for section in entry.sections_on(Topic.PARAMETERS, Topic.KEYWORD_PARAMETERS):
-            entry.items += _items(section.blocks, entry.signature)
+            entry.items += _items(section.blocks, declared)
     if not any(entry.directive for entry in entries) and not title:
         # A few items pasted on their own.
         opening = entries[0].sections[0]
-        entries[0].items += _items(opening.blocks, None)
+        entries[0].items += _items(opening.blocks, set())
         if entries[0].items:
             opening.topic = Topic.PARAMETERS
     return ApiPage(label, title, entries)
@@ -129,7 +136,7 @@ def _entries(blocks: Iterable[Block]) -> list[Entry]:
                 entries.append(entry := Entry())
             entry.sections.append(Section(topic, block, [block] if isinstance(block, Paragraph) else []))
         elif isinstance(block, Heading):
-            if _METHOD.match(block.passage.text):
+            if _METHOD.match(block.passage.text) or _ATTRIBUTE.fullmatch(block.passage.text):
                 signature = parse_signature(block.passage.text, block.passage.start)
                 entries.append(Entry(signature, None, [Section(Topic.DESCRIPTION, block)]))
             elif entry.directive:
@@ -153,8 +160,7 @@ def _topic(block: Block) -> Topic | None:
     return _TITLES[title[1]] if title else None
 
 
-def _items(blocks: Sequence[Block], signature: Signature | None) -> list[ParameterItem]:
-    declared = {parameter.name for parameter in signature and signature.parameters or ()}
+def _items(blocks: Sequence[Block], declared: set[str]) -> list[ParameterItem]:
     items: list[ParameterItem] = []
 
     def read(siblings: Sequence[Block]) -> None:

@@ -10,7 +10,9 @@ from validator.pages.parameter_item import ParameterItem
 _QUOTES = "'\"‘’“”"
 _NUMBER = r"[-+−]?[ ]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _STATEMENT = re.compile(
-    rf"""(?:默认|缺省|(?i:\bdefault))(?:参数|的)?(?:值|取值|情况下|设置|设定|设|选项|使用|采用|[ ]value)*+[ ]?(?:为|是|等于|取|is\b)?\s*+[:：=]?\s*+
+    rf"""(?:默认|缺省|(?i:\bdefault\b))(?:参数|的)?(?:值|取值|情况下|设置|设定|设|选项|使用|采用|[ ]value)*+
+    [ ]?(?:为|是|等于|取|is\b)?\s*+(?:[：=]|:(?!\w+:`))?\s*+
+    (?:[A-Za-z_]\w*+[ ]?=[ ]?)?  # 默认：stride = 1
     (?:
         (?::\w+:)?(?P<ticks>`{{1,2}})(?P<literal>[^`]{{1,200}})(?P=ticks)
       | (?P<bare>
@@ -18,11 +20,12 @@ _STATEMENT = re.compile(
           | [\[(（{{][-\w\s.,，{_QUOTES}\[\]()]{{0,80}}[\])）}}]
           | {_NUMBER}(?![\w.]*[A-Za-z_])(?:[ ]?[*/^]+[ ]?{_NUMBER})*
           | -?[A-Za-z_][\w]*(?:\.\w+)*(?:\(\))?
+          | 空(?![格白洞间])
         )
     )?""",
     re.VERBOSE | re.ASCII,
 )
-_CONSTANTS = {"none": "None", "true": "True", "false": "False"}
+_CONSTANTS = {"none": "None", "空": "None", "true": "True", "false": "False"}
 
 
 @dataclass(frozen=True, slots=True)

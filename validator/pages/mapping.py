@@ -8,10 +8,10 @@ from functools import cached_property
 
 from validator.markup.blocks import Block, Code, Heading, Paragraph, Table, walk
 from validator.markup.passage import Mask, Passage, Span
-from validator.pages.signature import Signature, parse_signature
+from validator.pages.signature import Parameter, Signature, parse_signature
 from validator.pages.snippet import Half, Pair, halves_of, pairs_of
 
-_TITLE = re.compile(r"[\[【]([^\[\]【】]+)[\]】](?!\()\s*(\S*)")
+_TITLE = re.compile(r"[\[【]([^\[\]【】.]+)[\]】](?!\()")
 _DOTTED = re.compile(r"[A-Za-z_]\w*(?:\.\w+)+", re.ASCII)
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _EXAMPLES_TITLE = re.compile(r"(?:转写|代码)[示实]例")
@@ -38,8 +38,12 @@ class Row:
         return _IDENTIFIER.findall(self.torch.plain)
 
     @property
+    def paddle_names(self) -> list[str]:
+        return _IDENTIFIER.findall(self.paddle.plain)
+
+    @property
     def is_torch_only(self) -> bool:
-        return bool(self.torch_names) and not _IDENTIFIER.search(self.paddle.plain)
+        return bool(self.torch_names) and not self.paddle_names
 
 
 @dataclass
@@ -78,6 +82,10 @@ class Overload:
     def pairs(self) -> Iterator[Pair]:
         return (pair for example in self.examples for pair in example.pairs)
 
+    @property
+    def torch_parameters(self) -> Sequence[Parameter]:
+        return (self.torch.signature.parameters or ()) if self.torch and self.torch.signature else ()
+
     def torch_only_row(self, name: str) -> Row | None:
         return next((row for row in self.rows if row.is_torch_only and name in row.torch_names), None)
 
@@ -86,9 +94,8 @@ class Overload:
 
     def torch_arguments(self, call: ast.Call) -> dict[str, ast.expr]:
         """A call's arguments by name, with the positional ones named after the page's signature."""
-        signature = self.torch.signature if self.torch else None
         arguments = {}
-        for parameter, value in zip(signature and signature.parameters or (), call.args, strict=False):
+        for parameter, value in zip(self.torch_parameters, call.args, strict=False):
             arguments[parameter.name] = value
             if parameter.stars or isinstance(value, ast.Starred):
                 break
@@ -109,10 +116,8 @@ def read_mapping_page(blocks: Sequence[Block]) -> MappingPage:
     for block in blocks:
         overload = overloads[-1]
         if isinstance(block, Heading) and not (page.title or side) and (title := _TITLE.match(block.passage.plain)):
-            if not _DOTTED.fullmatch(title[1].strip()):
-                page.title, page.category = block, " ".join(title[1].split())
-                continue
-        if named := _side(block):
+            page.title, page.category = block, " ".join(title[1].split())
+        elif named := _side(block):
             side, in_table_section = named, False
             if not side.name.startswith("paddle") and (overload.torch or overload.examples):
                 overloads.append(overload := Overload())

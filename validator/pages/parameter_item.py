@@ -47,6 +47,7 @@ class ParameterItem:
     bracket: TypeBracket | None
     description_start: int
     blocks: list[Block]
+    is_variadic: bool
 
     @property
     def name(self) -> str:
@@ -78,7 +79,8 @@ def read_item(block: Block) -> ParameterItem | None:
         return None
     names = tuple(re.findall(r"\w+", head["names"].replace("\\", "")))
     start, end = (passage.start + offset for offset in head.span("names"))
-    return ParameterItem(names, start, end, bracket, passage.start + separator.end(), blocks)
+    is_variadic = head["lead"].count("*") not in (0, 2) or "\\*" in head["lead"]
+    return ParameterItem(names, start, end, bracket, passage.start + separator.end(), blocks, is_variadic)
 
 
 def _bracket(passage: Passage, at: int) -> TypeBracket | None:

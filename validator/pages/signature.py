@@ -29,9 +29,6 @@ class Signature:
     end: int
     parameters: tuple[Parameter, ...] | None
 
-    def get(self, name: str) -> Parameter | None:
-        return next((parameter for parameter in self.parameters or () if parameter.name == name), None)
-
 
 def parse_signature(text: str, start: int) -> Signature | None:
     """Read `name(parameters)` from `text`, which begins at offset `start` of the source."""

@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 from validator.markup.blocks import Code
@@ -20,7 +21,8 @@ Framework = Literal["torch", "paddle"]
 _NAME = r"(?:(?P<torch>(?:py)?torch(?:vision)?)|paddle(?:paddle|nlp|formers)?)"
 # `# PyTorch 写法`, `# paddle:` and `# 当 sorted 为 True 时，torch 写法` mark a half; `# PyTorch 的参数…` does not.
 _MARKER = re.compile(
-    rf"\s*#+\s*(?:.{{0,80}}?(?<![a-z.]))??{_NAME}(?: ?(?:的|中|等价|组合|对应)? ?(?:写法|版本|示例|代码|实现)|\s*[:：]?\s*$)",
+    rf"\s*+#++\s*+(?:.{{0,80}}?(?<![a-z.]))??{_NAME}"
+    r"(?: ?(?:的|中|等价|组合|对应)? ?(?:写法|版本|示例|代码|实现)|\s*+[:：]?\s*+$)",
     re.IGNORECASE,
 )
 
@@ -120,7 +122,7 @@ def halves_of(code: Code) -> list[Half]:
 
 
 def pairs_of(halves: Sequence[Half]) -> Iterator[Pair]:
-    for first, second in zip(halves, halves[1:], strict=False):
+    for first, second in pairwise(halves):
         if (first.framework, second.framework) == ("torch", "paddle"):
             yield Pair(first, second)
 
