@@ -1,0 +1,130 @@
+from collections import Counter
+from typing import Any
+
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.forms import UserCreationForm
+from django.contrib.auth.models import User
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_http_methods, require_safe
+
+from conventions.search import MAX_QUERY_LENGTH, QueryTooLongError, search
+from conventions.selectors import current_rulebook
+from frontend import first_maintainer
+from frontend.excerpts import excerpt
+from frontend.forms import DraftForm
+from validator.checks import has_check
+from validator.engine import validate
+from validator.rulebook import Severity
+
+_shows_a_form = require_http_methods(["GET", "HEAD", "POST"])
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    query = request.GET.get("q", "").strip()
+    conventions = current_rulebook().conventions
+    context: dict[str, Any] = {"query": query, "max_query_length": MAX_QUERY_LENGTH}
+    try:
+        context["conventions"] = search(query, conventions) if query else conventions
+    except QueryTooLongError as error:
+        context["error"] = str(error)
+    return render(request, "frontend/home.html", context, status=400 if "error" in context else 200)
+
+
+@require_safe
+def convention(request: HttpRequest, id: str) -> HttpResponse:
+    rulebook = current_rulebook()
+    entry = rulebook.by_id.get(id)
+    if entry is None:
+        raise Http404
+    context = {
+        "convention": entry,
+        "has_check": has_check(id),
+        "bad_examples": [example for example in entry.examples if not example.good],
+        "good_examples": [example for example in entry.examples if example.good],
+        "disputes": rulebook.disputes_about(id),
+    }
+    return render(request, "frontend/convention.html", context)
+
+
+@require_safe
+def disputes(request: HttpRequest) -> HttpResponse:
+    return render(request, "frontend/disputes.html", {"disputes": current_rulebook().disputes})
+
+
+@require_safe
+def dispute(request: HttpRequest, id: str) -> HttpResponse:
+    rulebook = current_rulebook()
+    entry = next((entry for entry in rulebook.disputes if entry.id == id), None)
+    if entry is None:
+        raise Http404
+    conventions = [convention for convention in rulebook.conventions if convention.id in entry.conventions]
+    return render(request, "frontend/dispute.html", {"dispute": entry, "conventions": conventions})
+
+
+@_shows_a_form
+def check(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        return render(request, "frontend/check.html", {"form": DraftForm()})
+    form = DraftForm(request.POST, request.FILES)
+    if not form.is_valid():
+        return render(request, "frontend/check.html", {"form": form})
+    path, text = form.cleaned_data["path"], form.cleaned_data["content"]
+    # A new form, so that an uploaded draft can be mended in the text box and checked again.
+    refilled = DraftForm(initial={"path": path, "content": text})
+    return render(request, "frontend/check.html", {"form": refilled, **_results(path, text)})
+
+
+def _results(path: str, text: str) -> dict[str, Any]:
+    rulebook = current_rulebook()
+    report = validate(path, text, rulebook)
+    lines = text.split("\n")
+    reasons: dict[str, str] = {}
+    rows = []
+    for finding in report.findings:
+        cited = rulebook.by_id[finding.convention]
+        is_first = cited.id not in reasons
+        if is_first:
+            reasons[cited.id] = render_to_string("frontend/_reason.html", {"convention": cited})
+        rows.append(
+            {
+                "finding": finding,
+                "excerpt": excerpt(lines, finding.region),
+                "convention": cited,
+                "disputes": rulebook.disputes_about(cited.id),
+                "reason": reasons[cited.id],
+                "is_first": is_first,
+            }
+        )
+    counts = Counter(finding.severity for finding in report.findings)
+    tally = [(severity, counts[severity]) for severity in Severity if counts[severity]]
+    return {"report": report, "rows": rows, "tally": tally}
+
+
+@login_not_required
+@never_cache
+@sensitive_post_parameters()
+@_shows_a_form
+def create_first_maintainer(request: HttpRequest, token: str) -> HttpResponse:
+    spent = _("This link has been used, or the server has restarted since it was printed. Sign in, or use the new one.")
+    if not first_maintainer.is_invited(token):
+        return error_page(404, spent)
+    form: UserCreationForm[User] = UserCreationForm(request.POST if request.method == "POST" else None)
+    if not form.is_valid():
+        return render(request, "frontend/first_maintainer.html", {"form": form})
+    user = form.save(commit=False)
+    if not first_maintainer.appoint(user, token):
+        return error_page(404, spent)
+    login(request, user)
+    return redirect("admin:index")
+
+
+def error_page(status: int, detail: str) -> HttpResponse:
+    """Rendered without the request, whose session may be out of reach along with the database."""
+    return HttpResponse(render_to_string("frontend/error.html", {"status": status, "detail": detail}), status=status)

@@ -1,0 +1,142 @@
+"""Reading settings from the environment. A bad value raises ImproperlyConfigured with its name."""
+
+import os
+import re
+import secrets
+import tempfile
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import dj_database_url
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+
+LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "[::1]")
+MIN_SECRET_KEY_LENGTH = 32
+_HOST_PATTERN = re.compile(r"\*|[a-z0-9.-]+|\[[0-9a-f:.]+\]")
+
+
+def _value(name: str) -> str:
+    """Empty counts as unset, because Compose files pass unset variables on as empty ones."""
+    return os.environ.get(name, "").strip()
+
+
+def flag(name: str) -> bool:
+    value = _value(name).lower()
+    if value in ("1", "true", "yes", "on"):
+        return True
+    if value in ("", "0", "false", "no", "off"):
+        return False
+    raise ImproperlyConfigured(f"{name} must be true or false, not {value!r}.")
+
+
+def whole_number(name: str, default: int) -> int:
+    value = _value(name)
+    if value and not re.fullmatch(r"[0-9]{1,9}", value):
+        raise ImproperlyConfigured(f"{name} must be a whole number from 0 to 999999999, not {value!r}.")
+    return int(value) if value else default
+
+
+def allowed_hosts() -> list[str]:
+    named = _value("PRECEDENT_ALLOWED_HOSTS").lower().replace(",", " ").split()
+    for host in named:
+        if not _HOST_PATTERN.fullmatch(host):
+            raise ImproperlyConfigured(
+                f"PRECEDENT_ALLOWED_HOSTS takes host names with no scheme or port, not {host!r}."
+            )
+    return [*LOOPBACK_HOSTS, *named]
+
+
+def data_dir() -> Path:
+    chosen = _value("PRECEDENT_DATA_DIR")
+    return Path(chosen).expanduser().absolute() if chosen else platformdirs.user_data_path("precedent", appauthor=False)
+
+
+def embedded_database() -> Path | None:
+    """The SQLite file, unless DATABASE_URL names a server."""
+    return None if _value("DATABASE_URL") else data_dir() / "precedent.sqlite3"
+
+
+def database() -> dict[str, Any]:
+    path = embedded_database()
+    if path is None:
+        return _postgresql(_value("DATABASE_URL"))
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": path,
+        # Without all three, threads that read and then write fail with "database is locked".
+        "OPTIONS": {"init_command": "PRAGMA journal_mode=WAL", "transaction_mode": "IMMEDIATE", "timeout": 20},
+    }
+
+
+def _postgresql(url: str) -> dict[str, Any]:
+    config: dict[str, Any] = {}
+    if url.startswith(("postgres://", "postgresql://")):
+        with suppress(ValueError):
+            config = dict(dj_database_url.parse(url, conn_max_age=60, conn_health_checks=True))
+    if not config.get("NAME"):
+        # The value is not quoted: it may hold a password.
+        raise ImproperlyConfigured(
+            "DATABASE_URL must look like postgresql://USER:PASSWORD@HOST:PORT/NAME, "
+            "with special characters percent-encoded."
+        )
+    try:
+        import_module("psycopg")
+    except ImportError as error:
+        raise ImproperlyConfigured(
+            "DATABASE_URL is set, but psycopg is not installed: install Precedent with its `postgres` extra."
+        ) from error
+    config["OPTIONS"] = {"connect_timeout": 5, **config.get("OPTIONS", {})}
+    return config
+
+
+def secret_key() -> str:
+    """The configured or stored key. Tools that only import the settings get a throwaway one and write nothing."""
+    source, key = "PRECEDENT_SECRET_KEY", _value("PRECEDENT_SECRET_KEY")
+    if not key:
+        source = str(_key_file())
+        try:
+            key = _key_file().read_text(encoding="utf-8", errors="replace").strip()
+        except (FileNotFoundError, NotADirectoryError):
+            return _new_key()
+        except OSError as error:
+            raise ImproperlyConfigured(f"The secret key in {source} cannot be read: {error.strerror}.") from error
+    if len(key) < MIN_SECRET_KEY_LENGTH:
+        raise ImproperlyConfigured(f"{source} must hold at least {MIN_SECRET_KEY_LENGTH} random characters.")
+    return key
+
+
+def prepare_data_dir() -> None:
+    """Make the data folder and the secret key where they are needed. Call this before the settings are imported."""
+    folder = data_dir()
+    try:
+        needs_key = not _value("PRECEDENT_SECRET_KEY") and not _key_file().exists()
+        if needs_key or embedded_database():
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
+        if needs_key:
+            _store_key()
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"The data folder {folder} is not writable ({error.strerror}): set PRECEDENT_DATA_DIR to one that is."
+        ) from error
+
+
+def _store_key() -> None:
+    # A link appears whole or not at all and never replaces a file, so racing processes agree on one key.
+    with tempfile.NamedTemporaryFile("w", dir=data_dir(), encoding="utf-8") as draft:
+        draft.write(_new_key())
+        draft.flush()
+        os.fsync(draft.fileno())
+        with suppress(FileExistsError):
+            os.link(draft.name, _key_file())
+
+
+def _key_file() -> Path:
+    return data_dir() / "secret-key"
+
+
+def _new_key() -> str:
+    return secrets.token_urlsafe(48)

@@ -1,0 +1,42 @@
+"""Refusals made outside any view: JSON for the REST API, a page for everyone else."""
+
+from django.core.exceptions import DisallowedHost
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+from api.errors import error_response
+from frontend.views import error_page
+
+HEALTH_PATH = "/healthz"
+
+
+def is_for_api(request: HttpRequest) -> bool:
+    return request.path_info.startswith(("/api/", HEALTH_PATH))
+
+
+def refuse(request: HttpRequest, status: int, code: str, detail: str) -> HttpResponse:
+    return error_response(status, code, detail) if is_for_api(request) else error_page(status, detail)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, DisallowedHost):
+        detail = _("This server does not answer to that host name. Its operator can add it to PRECEDENT_ALLOWED_HOSTS.")
+        return refuse(request, 400, "unknown_host", detail)
+    return refuse(request, 400, "parse_error", _("The request is malformed, or has too many fields."))
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refuse(request, 403, "permission_denied", _("Your account may not do this."))
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    detail = _("The form has expired, or cookies are blocked. Go back, reload the page and send it again.")
+    return refuse(request, 403, "permission_denied", detail)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refuse(request, 404, "not_found", _("There is nothing at this address."))
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return refuse(request, 500, "server_error", _("Something went wrong on our side. The server's log has the cause."))

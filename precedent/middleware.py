@@ -1,0 +1,118 @@
+"""What holds for pages, the admin and the REST API alike."""
+
+import math
+import threading
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.http import HttpRequest, HttpResponseBase
+from django.utils import translation
+from django.utils.cache import patch_vary_headers
+from django.utils.translation import gettext as _
+from django.utils.translation.trans_real import parse_accept_lang_header
+from rest_framework.throttling import SimpleRateThrottle
+
+from precedent.errors import HEALTH_PATH, is_for_api, refuse
+from validator.language import Language, language_for
+
+Handler = Callable[[HttpRequest], HttpResponseBase]
+
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+_LOCALES: dict[Language, str] = {"zh": "zh-hans", "en": "en"}
+
+
+def content_security_policy(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        response.headers.setdefault("Content-Security-Policy", _POLICY)
+        return response
+
+    return middleware
+
+
+def choose_language(get_response: Handler) -> Handler:
+    """`?lang=` decides, then (for pages only) the last such choice, then Accept-Language."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        is_page = not is_for_api(request)
+        asked = _take_language_parameter(request)
+        remembered = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME) if is_page else None
+        language = language_for(asked or remembered or _accepted_language(request))
+        with translation.override(_LOCALES[language]):
+            response = get_response(request)
+        response.headers.setdefault("Content-Language", _LOCALES[language])
+        patch_vary_headers(response, ["Accept-Language", "Cookie"] if is_page else ["Accept-Language"])
+        if asked and is_page:
+            response.set_cookie(settings.LANGUAGE_COOKIE_NAME, language, max_age=timedelta(days=365), samesite="Lax")
+        return response
+
+    return middleware
+
+
+def _take_language_parameter(request: HttpRequest) -> str | None:
+    """Views never see `lang`: the admin's lists would take it for a filter."""
+    query = request.GET.copy()
+    asked = query.get("lang")
+    query.pop("lang", None)
+    request.GET = query  # type: ignore[assignment]
+    return asked
+
+
+def _accepted_language(request: HttpRequest) -> str | None:
+    tags = [tag for tag, weight in parse_accept_lang_header(request.headers.get("Accept-Language", "")) if weight]
+    spoken = [tag for tag in tags if tag.partition("-")[0] in _LOCALES]
+    return next(iter(spoken or tags), None)
+
+
+class _AddressThrottle(SimpleRateThrottle):
+    def get_rate(self) -> str:
+        return f"{settings.RATE_LIMIT}/minute"
+
+    def get_cache_key(self, request: Any, view: Any) -> str:
+        return f"requests:{self.get_ident(request)}"
+
+
+def limit_rate(get_response: Handler) -> Handler:
+    # The throttle reads its history and writes it back, so threads must take turns.
+    turn = threading.Lock()
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if not settings.RATE_LIMIT or request.path_info == HEALTH_PATH:
+            return get_response(request)
+        throttle = _AddressThrottle()
+        with turn:
+            allowed = throttle.allow_request(request, None)  # type: ignore[arg-type]
+        if allowed:
+            return get_response(request)
+        seconds = math.ceil(throttle.wait() or 1)
+        detail = _("The limit is %(limit)d requests a minute. Try again in %(seconds)d s.")
+        response = refuse(request, 429, "throttled", detail % {"limit": settings.RATE_LIMIT, "seconds": seconds})
+        response["Retry-After"] = seconds
+        return response
+
+    return middleware
+
+
+def limit_body(get_response: Handler) -> Handler:
+    """Django's own limit leaves out uploaded files, and answers 400 without a reason."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        length = str(request.META.get("CONTENT_LENGTH", ""))
+        if length.isdecimal() and int(length) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+            return refuse(request, 413, "too_large", _("The request is over 16 MB. A draft may have up to 2 MB."))
+        return get_response(request)
+
+    return middleware
+
+
+class SignInMiddleware(LoginRequiredMiddleware):
+    """Pages need a signed-in user when the setting says so. REST views have a permission class instead."""
+
+    def process_view(self, request: HttpRequest, *view: Any) -> HttpResponseBase | None:
+        return super().process_view(request, *view) if settings.REQUIRE_SIGN_IN else None

@@ -1,0 +1,124 @@
+"""Starting Django: the web server, and management commands.
+
+Django's apps can be imported only once it is set up, hence the imports inside functions.
+"""
+
+import ipaddress
+import os
+import signal
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import click
+import django
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import call_command, execute_from_command_line
+from django.core.wsgi import get_wsgi_application
+from django.db import DatabaseError, connections
+from django.urls import reverse
+from waitress.server import create_server
+
+from precedent import environment
+
+# Above Django's limit, so that a request which is somewhat too large gets our explanation.
+MAX_BUFFERED_BODY = 64 * 1024 * 1024
+
+
+def serve(host: str, port: int) -> None:
+    """Migrate, load the catalogue and answer requests until SIGTERM or Ctrl-C."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), _listen(host, port) as listener:
+        with _plain_errors():
+            _set_up_django()
+            _prepare_database()
+            name = _public_name(host, listener)
+            settings.ALLOWED_HOSTS.append(name)
+            greeting = _greeting(f"http://{name}:{listener.getsockname()[1]}")
+        connections.close_all()
+        server = create_server(
+            get_wsgi_application(), sockets=[listener], ident="Precedent", max_request_body_size=MAX_BUFFERED_BODY
+        )
+        click.echo(greeting)
+        server.run()
+
+
+def manage(arguments: list[str]) -> None:
+    """Run a Django management command, making the embedded database first if it is missing."""
+    with _plain_errors():
+        _set_up_django()
+        embedded = environment.embedded_database()
+        if embedded and not embedded.exists():
+            _prepare_database()
+        execute_from_command_line(["precedent manage", *arguments])
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except ImproperlyConfigured as error:
+        raise click.ClickException(str(error)) from error
+    except DatabaseError as error:
+        place = environment.embedded_database() or "DATABASE_URL"
+        cause = " ".join(str(error).partition("\n")[0].split())
+        raise click.ClickException(f"The database at {place} cannot be used: {cause}") from error
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    if not 0 <= port <= 65535:
+        raise click.ClickException(f"The port must be from 0 to 65535, not {port}.")
+    try:
+        addresses = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        # Where a name has both kinds of address, IPv4 is the one that every client can reach.
+        family, *_, address = min(addresses, key=lambda entry: entry[0] != socket.AF_INET)
+        return socket.create_server(address, family=family)
+    except (socket.gaierror, UnicodeError) as error:
+        raise click.ClickException(f"Cannot listen on {host!r}: no such host. Choose another --host.") from error
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno else error
+        raise click.ClickException(
+            f"Cannot listen on {host}:{port}: {cause}. Choose another --port or --host."
+        ) from error
+
+
+def _public_name(host: str, listener: socket.socket) -> str:
+    """The host as a browser on this machine would write it."""
+    bound = ipaddress.ip_address(listener.getsockname()[0])
+    if bound.is_unspecified:
+        return "127.0.0.1" if bound.version == 4 else "[::1]"
+    return f"[{host}]" if ":" in host else host
+
+
+def _set_up_django() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "precedent.settings"
+    environment.prepare_data_dir()
+    django.setup()
+
+
+def _prepare_database() -> None:
+    from conventions.services import load_catalogue
+    from validator.catalogue import shipped_rulebook
+
+    call_command("migrate", interactive=False, verbosity=0)
+    if held_back := load_catalogue(shipped_rulebook()):
+        click.echo(
+            f"Kept a maintainer's version in place of the catalogue's newer one: {', '.join(held_back)}", err=True
+        )
+
+
+def _greeting(origin: str) -> str:
+    from frontend import first_maintainer
+
+    if token := first_maintainer.invite():
+        how = (
+            f"Create the first maintainer with this one-time link: {origin}{reverse('first-maintainer', args=[token])}"
+        )
+    else:
+        how = (
+            f"Maintainers sign in at {origin}{reverse('admin:index')}\n"
+            "To reset a lost password, run: precedent manage changepassword NAME"
+        )
+    return f"Precedent is running at {origin}/\n{how}\nPress Ctrl-C to stop."
