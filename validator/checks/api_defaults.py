@@ -21,7 +21,7 @@ def _case_of(value: str) -> re.Pattern[str]:
     """`若为 True，则…` or `True 表示…`: the value, and then more than the end of the sentence."""
     value = rf"{value}[`'\" ]*+"
     return re.compile(
-        rf"(?:如果|若|当|如|为|是|取|设|=)[^。；]{{0,40}}?{value}(?:[^。；，,]|[，,] *+(?!默认)\S)"
+        rf"(?:如果|若|当|如|为|是|取|设|=)[^。；]{{0,40}}?{value}(?:[^。；，,]|[，,] *+[^\s。；])"
         rf"|{value}(?:[:：]|时|表示|代表|则)",
         re.IGNORECASE,
     )

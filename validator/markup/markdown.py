@@ -27,6 +27,8 @@ from validator.markup.passage import Mask, Passage, read_passage
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?=[\w#-]).*?\n(?:\1|\.\.\.)[ \t]*(?=\n|\Z)", re.DOTALL)
 _CELL = re.compile(r"(?:\\.|[^|\\]|\\$)*+")
+# Quote marks and list markers, then the opening bar; a lone dash before a bar is an empty cell, not a marker.
+_ROW_START = re.compile(r"^[>\s]*+(?:(?:[-+*]|[0-9]+[.)])\s[>\s]*+)*+\|(?=.*\|$)|^[>\s]*+\|?")
 _SEPARATOR_ROW = re.compile(r"[\s|:]*+-[\s|:-]*+")
 _HTML_BOUNDARY = re.compile(r"</?(?:t[dhr]|table|li|p|div|br|h[1-6]|d[td]|summary|caption)\b[^<>]*>", re.IGNORECASE)
 
@@ -143,8 +145,7 @@ class _Reader:
 
     def _cells(self, number: int) -> Iterator[Passage]:
         line = self.lines[number].rstrip()
-        at = len(line) - len(line.lstrip("> \t"))
-        at += line.startswith("|", at)
+        at = len(line) - len(_ROW_START.sub("", line, count=1))
         while at < len(line) and (cell := _CELL.match(line, at)):
             text = cell[0].lstrip()
             yield read_passage(text.rstrip(), self.starts[number] + cell.end() - len(text), scan)

@@ -9,7 +9,8 @@ HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 _HAN = re.compile(f"[{HAN}]")
 # An address may hold Chinese, so it ends at a space or at Chinese punctuation.
 BARE_URL = r"(?:https?|ftp)://[^\s<>`\"，。；：、！？（）【】“”‘’]*[^\s<>`\"，。；：、！？（）【】“”‘’.,;:!?)*]"
-_EMPHASIS = re.compile(r"(?<!\*)(\*{1,3})(?=[^\s*])[^*]+(?<!\s)(\1)")
+# A lone star after a letter or a digit multiplies.
+_EMPHASIS = re.compile(r"(?<!\*)(\*{2,3}|(?<![A-Za-z0-9])\*)(?=[^\s*])[^*]++(?<!\s)\1")
 
 
 class Mask(StrEnum):

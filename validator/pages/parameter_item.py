@@ -34,7 +34,7 @@ class TypeBracket:
         """The content without the optional marker."""
         if not self.marker:
             return self.text.strip()
-        return (self.text[: self.marker.start()] + self.text[self.marker.end() :]).strip(" ,，")
+        return (self.text[: self.marker.start()] + self.text[self.marker.end() :]).strip(" ,，|")
 
 
 @dataclass(slots=True)

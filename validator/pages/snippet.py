@@ -12,7 +12,8 @@ from typing import Literal
 
 from validator.markup.blocks import Code
 
-MAX_SNIPPET_CHARACTERS = 100_000
+# Python's parser takes quadratic time on a long line.
+MAX_LINE_CHARACTERS = 2_000
 _FILE_NAME = "<draft>"
 # A draft's doubtful escapes are not this program's warnings.
 warnings.filterwarnings("ignore", module=re.escape(_FILE_NAME))
@@ -41,11 +42,10 @@ class Half:
 
     @cached_property
     def _parsed(self) -> ast.Module | SyntaxError | None:
-        code = "\n".join(self._code)
-        if len(code) > MAX_SNIPPET_CHARACTERS:
+        if any(len(line) > MAX_LINE_CHARACTERS for line in self._code):
             return None
         try:
-            return ast.parse(code, _FILE_NAME)
+            return ast.parse("\n".join(self._code), _FILE_NAME)
         except SyntaxError as error:
             return error
         except (RecursionError, MemoryError):  # How the parser refuses code that nests too deeply.
