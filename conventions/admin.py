@@ -67,7 +67,7 @@ class EntryAdmin(admin.ModelAdmin[Row]):
         return not (obj and obj.shipped) and super().has_delete_permission(request, obj)
 
     @admin.display(description=_("origin"))
-    def origin(self, row: Row) -> str:
+    def origin(self, row: Convention | Dispute) -> str:
         if not row.shipped:
             return gettext("Made here")
         return gettext("Catalogue") if selectors.is_as_shipped(row) else gettext("Catalogue, edited here")

@@ -99,7 +99,7 @@ class Example(models.Model):
         constraints = (models.CheckConstraint(name="example_has_content", condition=~Q(content="")),)
 
     def __str__(self) -> str:
-        return self.path
+        return f"{'✓' if self.good else '✗'} {self.path}"
 
     def as_value(self) -> rulebook.Example:
         return rulebook.Example(good=self.good, path=self.path, content=self.content)

@@ -103,6 +103,7 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": "Check a draft, and read the conventions and disputes that its findings cite.",
     "VERSION": "1",
     "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SECURITY": [] if REQUIRE_SIGN_IN else [{}],
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_PERMISSIONS": ["api.permissions.MayRead"],
 }
