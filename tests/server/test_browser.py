@@ -1,0 +1,128 @@
+"""Journeys in Chromium, against a real `precedent serve`."""
+
+import shutil
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.conventions.fixtures import COMMA_DRAFT, EXAMPLES, MARKUP
+from tests.server.processes import serving
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    executable = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    if executable is None:
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=executable, args=QUIET) as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def server(browser, tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("server")) as server:
+        yield server
+
+
+@pytest.fixture
+def visit(browser, server):
+    """A page that fails the test on any console error, dialog, or request to another host."""
+
+    @contextmanager
+    def open_page(path, locale="en-US", **options):
+        faults = []
+
+        def refuse(route):
+            faults.append(route.request.url)
+            route.abort()
+
+        with browser.new_context(locale=locale, **options) as context:
+            context.route(lambda url: not url.startswith(f"{server.origin}/"), refuse)
+            page = context.new_page()
+            page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+            page.on("pageerror", lambda error: faults.append(error))
+            page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+            page.goto(server.origin + path)
+            yield page
+        assert faults == []
+
+    return open_page
+
+
+@pytest.mark.parametrize(
+    ("locale", "link", "ruling"), [("zh-CN", "检查文稿", "结论"), ("en-US", "Check a draft", "Ruling")]
+)
+def test_from_a_pasted_draft_to_its_convention_and_dispute(visit, server, locale, link, ruling):
+    with visit("/", locale) as page:
+        page.locator("nav").get_by_text(link).click()
+        page.locator("textarea").fill((EXAMPLES / "api-page.rst").read_text(encoding="utf-8"))
+        page.locator("#draft button").click()
+        finding = page.locator("[data-convention=api-optional-vs-none]").first
+        expect(finding.locator("mark")).not_to_be_empty()
+        expect(finding.locator(".evidence a[href*='/pull/7245']").first).to_be_visible()
+        expect(finding.locator("a[href='/disputes/optional-vs-default/']")).to_be_visible()
+        finding.locator("a.convention").click()
+        expect(page).to_have_url(f"{server.origin}/conventions/api-optional-vs-none/")
+        page.locator("a[href='/disputes/optional-vs-default/']").click()
+        expect(page.get_by_role("heading", name=ruling, exact=True)).to_be_visible()
+        expect(page.locator(".position.upheld").first).to_be_visible()
+
+
+def test_the_draft_survives_checking_and_switching_language_without_javascript(visit):
+    draft = f"\n\n{COMMA_DRAFT}\n`</textarea>{MARKUP}`  \n"
+    with visit("/check/", java_script_enabled=False) as page:
+        page.locator("textarea").fill(draft)
+        page.locator("#draft button").click()
+        expect(page.locator(".place").first).to_have_text("5:5")
+        page.get_by_role("button", name="中文").click()
+        expect(page.locator("h1")).to_have_text("检查文稿")
+        page.locator("[name=path]").fill(MARKUP)
+        with page.expect_navigation():
+            page.locator("[name=path]").press("Enter")
+        expect(page.locator("h1")).to_have_text("检查文稿")
+        expect(page.locator("textarea")).to_have_value(draft)
+        expect(page.locator("[name=path]")).to_have_value(MARKUP)
+
+
+def test_no_page_is_wider_than_a_phone(visit, server):
+    with visit("/check/", viewport={"width": 360, "height": 700}) as page:
+        page.locator("[type=file]").set_input_files(EXAMPLES / "mapping-page.md")
+        page.locator("#draft button").click()
+        expect(page.locator(".finding").first).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        for path in ["/", "/conventions/guide-no-deprecated/", "/disputes/dtype-cast-order/", "/accounts/login/"]:
+            page.goto(server.origin + path)
+            assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
+
+
+def try_the_api_docs(page):
+    page.locator(".opblock-summary-path", has_text="validate").click()
+    page.get_by_role("button", name="Try it out").click()
+    page.get_by_role("button", name="Execute").click()
+    expect(page.locator(".live-responses-table")).to_contain_text("zh-punctuation-fullwidth")
+
+
+def test_the_api_docs_work_with_no_other_host(visit):
+    with visit("/api/v1/docs/") as page:
+        try_the_api_docs(page)
+
+
+def test_the_first_maintainer_signs_up_and_saves_a_convention(visit, server):
+    with visit(server.setup_link.removeprefix(server.origin)) as page:
+        page.locator("[name=username]").fill("keeper")
+        for field in ("password1", "password2"):
+            page.locator(f"[name={field}]").fill("a long enough phrase")
+        page.get_by_role("button", name="Create and sign in").click()
+        page.get_by_role("link", name="Conventions", exact=True).click()
+        page.get_by_role("link", name="api-optional-vs-none", exact=True).click()
+        page.locator("[name=_continue]").first.click()
+        expect(page.locator(".messagelist .success")).to_be_visible()
+        expect(page.locator(".field-saved_origin .readonly")).to_have_text("Catalogue")
+        assert page.request.get(server.setup_link).status == 404
+        # Once signed in, a request needs the CSRF token.
+        page.goto(f"{server.origin}/api/v1/docs/")
+        try_the_api_docs(page)

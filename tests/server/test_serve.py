@@ -1,0 +1,114 @@
+import json
+import signal
+import socket
+import sqlite3
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from urllib.error import HTTPError
+
+import pytest
+
+from tests.server.processes import environment, fetch, run, serving
+from validator.catalogue import shipped_rulebook
+
+
+def refusal(result):
+    assert result.returncode == 2, result.stderr
+    (line,) = result.stderr.splitlines()
+    return line
+
+
+def execute(folder, statement):
+    with closing(sqlite3.connect(folder / "data/precedent.sqlite3", isolation_level=None)) as database:
+        return database.execute(statement).fetchall()
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+def test_a_first_start_serves_the_catalogue_and_stops_cleanly(tmp_path, stop):
+    with serving(tmp_path) as server:
+        assert server.origin.startswith("http://127.0.0.1:")
+        assert json.load(fetch(f"{server.origin}/healthz")) == {"status": "ok"}
+        assert json.load(fetch(f"{server.origin}/api/v1/conventions/"))["count"] == len(shipped_rulebook().conventions)
+        assert fetch(f"{server.origin}/static/admin/css/base.css").status == 200
+        assert fetch(server.setup_link).status == 200
+        server.process.send_signal(stop)
+        assert server.process.wait(timeout=60) == 0
+    assert server.log.read_text() == ""
+    assert execute(tmp_path, "PRAGMA journal_mode") == [("wal",)]
+    assert execute(tmp_path, "SELECT * FROM auth_user") == []
+
+
+def test_manage_makes_the_database_and_a_later_start_keeps_what_is_there(tmp_path):
+    made = run(tmp_path, "manage", "createsuperuser", "--noinput", "--username", "keeper", "--email", "k@example.com")
+    assert made.returncode == 0, made.stderr
+    key = (tmp_path / "data/secret-key").read_text()
+    execute(tmp_path, "UPDATE conventions_convention SET title_zh = 'ours' WHERE slug = 'api-label'")
+    with serving(tmp_path) as server:
+        assert json.load(fetch(f"{server.origin}/api/v1/conventions/api-label/"))["title"] == "ours"
+    assert "/setup/" not in server.greeting
+    assert f"{server.origin}/admin/" in server.greeting
+    assert "changepassword" in server.greeting
+    assert (tmp_path / "data/secret-key").read_text() == key
+
+
+def test_a_server_error_is_logged_and_not_shown(tmp_path):
+    with serving(tmp_path) as server:
+        execute(tmp_path, "DROP TABLE conventions_example")
+        with pytest.raises(HTTPError) as raised:
+            fetch(server.origin)
+        assert raised.value.code == 500
+        assert b"conventions_example" not in raised.value.read()
+        assert server.log.read_text().count("Internal Server Error") == 1
+        assert "no such table: conventions_example" in server.log.read_text()
+
+
+def test_the_rate_limit_holds_under_parallel_requests(tmp_path):
+    def status(url):
+        try:
+            return fetch(url).status
+        except HTTPError as error:
+            return error.code
+
+    with serving(tmp_path, PRECEDENT_RATE_LIMIT="10") as server, ThreadPoolExecutor(4) as pool:
+        statuses = sorted(pool.map(status, [f"{server.origin}/check/"] * 20))
+    assert statuses == [200] * 10 + [429] * 10
+
+
+def test_a_port_in_use(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert f"127.0.0.1:{port}: Address already in use" in refusal(run(tmp_path, "serve", "--port", str(port)))
+
+
+def test_a_data_folder_that_cannot_be_written(tmp_path):
+    (tmp_path / "data").write_text("a file")
+    assert "PRECEDENT_DATA_DIR" in refusal(run(tmp_path, "serve", "--port", "0"))
+
+
+def test_a_damaged_database(tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/precedent.sqlite3").write_text("not a database\n" * 100)
+    assert "precedent.sqlite3 cannot be used" in refusal(run(tmp_path, "serve", "--port", "0"))
+
+
+@pytest.mark.parametrize("command", [("serve", "--port", "0"), ("manage", "showmigrations")])
+def test_a_database_that_cannot_be_reached(tmp_path, command):
+    with socket.socket() as not_listening:
+        not_listening.bind(("127.0.0.1", 0))
+        url = f"postgresql://keeper:hidden-word@127.0.0.1:{not_listening.getsockname()[1]}/precedent"
+        line = refusal(run(tmp_path, *command, DATABASE_URL=url))
+    assert "DATABASE_URL cannot be used" in line
+    assert "hidden-word" not in line
+
+
+@pytest.mark.parametrize("command", [("serve", "--port", "0"), ("manage", "check")])
+def test_a_bad_setting(tmp_path, command):
+    assert "PRECEDENT_RATE_LIMIT" in refusal(run(tmp_path, *command, PRECEDENT_RATE_LIMIT="many"))
+
+
+def test_importing_the_settings_writes_nothing(tmp_path):
+    script = "from precedent import settings; assert settings.SECRET_KEY and not settings.DEBUG"
+    subprocess.run([sys.executable, "-c", script], env=environment(tmp_path), check=True)
+    assert list(tmp_path.iterdir()) == []
