@@ -55,5 +55,6 @@ class Document:
         return Region(line, start - starts[line - 1] + 1, end_line, end - starts[end_line - 1] + 1)
 
     def end_of_line(self, offset: int) -> int:
+        """Where the line that holds `offset` ends, without its trailing spaces."""
         end = self.text.find("\n", offset)
-        return len(self.text) if end < 0 else end
+        return offset + len(self.text[offset : None if end < 0 else end].rstrip())

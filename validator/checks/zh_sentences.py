@@ -91,7 +91,8 @@ def _closing_paragraphs(blocks: Sequence[Block]) -> Iterator[Paragraph]:
 def _is_sentence(passage: Passage) -> bool:
     prose = passage.prose
     is_bold_line = prose.startswith(Mask.DELIMITER) and prose.endswith(Mask.DELIMITER)
-    ends_in_formula = "=" in _HAN.split(prose[-200:])[-1]
+    tail = _HAN.split(prose[-200:])[-1]
+    ends_in_formula = "=" in tail or ("\n" in tail and tail.endswith(Mask.MATH))
     return len(_HAN.findall(prose)) >= _SHORTEST_SENTENCE and not is_bold_line and not ends_in_formula
 
 
