@@ -149,6 +149,7 @@ class CheckErrorSerializer(Shape):
 
 
 class ReminderSerializer(CheckErrorSerializer):
+    line = serializers.IntegerField(help_text="Where the draft shows the cue for it.")
     convention = serializers.CharField()
 
 

@@ -13,15 +13,22 @@ from validator.markup.passage import Passage
 from validator.pages.api import ApiPage, read_api_page
 from validator.pages.mapping import MappingPage, read_mapping_page
 from validator.report import Region
-from validator.rulebook import Kind
+from validator.rulebook import Kind, Rulebook
+from validator.surroundings import NOWHERE, Surroundings
+
+_NO_RULES = Rulebook(())
 
 
 class Document:
     """`text` is clean, as `validator.reading` gives it; `path` is a label, and is never opened."""
 
-    def __init__(self, path: str, text: str) -> None:
+    def __init__(
+        self, path: str, text: str, rulebook: Rulebook = _NO_RULES, surroundings: Surroundings = NOWHERE
+    ) -> None:
         self.path = PurePosixPath(path.replace("\\", "/"))
         self.text = text
+        self.rulebook = rulebook
+        self.surroundings = surroundings
         self.syntax, self.kind = detect(self.path, text)
         self.blocks: Sequence[Block] = ()
         if self.syntax is not Syntax.SOURCE_CODE:

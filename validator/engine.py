@@ -1,59 +1,98 @@
-"""Text and a rulebook in, findings out."""
+"""Text and a rulebook in, findings and reminders out."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
-from validator.checks import CHECKS
-from validator.checks.registry import Problem
+from validator.checks import check_for
+from validator.checks.registry import Check, Cue, Problem
 from validator.document import Document
 from validator.language import Text
-from validator.report import Finding, Fix, Report
+from validator.report import Finding, Fix, Reminder, Report
 from validator.rulebook import Convention, Dispute, Rulebook, Severity
+from validator.suppression import Suppressions
+from validator.surroundings import NOWHERE, Surroundings
 
 MAX_FINDINGS = 1000
+MAX_REMINDERS = 3
+_GRAVITY = {severity: rank for rank, severity in enumerate(Severity)}
 
 logger = logging.getLogger(__name__)
 
 
-def validate(path: str, text: str, rulebook: Rulebook) -> Report:
+def validate(path: str, text: str, rulebook: Rulebook, surroundings: Surroundings = NOWHERE) -> Report:
     """Check clean text. A crash is reported as Precedent's own fault, and the other checks still run."""
+    return shortened(examine(path, text, rulebook, surroundings, MAX_FINDINGS + 1))
+
+
+def examine(path: str, text: str, rulebook: Rulebook, surroundings: Surroundings, most: int) -> Report:
+    """All that there is to say, up to `most` for each convention, for a caller that filters before it shortens."""
     try:
-        document = Document(path, text)
+        document = Document(path, text, rulebook, surroundings)
+        is_suppressed = Suppressions(document).covers
     except Exception as error:
         return Report(path, errors=(_our_fault("parser", error),))
     findings: list[Finding] = []
+    reminders: list[Reminder] = []
     errors: list[Text] = []
-    for convention in rulebook.conventions:
-        if convention.in_force and document.kind in convention.kinds and convention.id in CHECKS:
-            try:
-                findings += islice(_findings(document, convention, rulebook), MAX_FINDINGS + 1)
-            except Exception as error:
-                errors.append(_our_fault(convention.id, error))
-    # A flood of notes must not push out an error.
-    kept = sorted(findings, key=lambda finding: (list(Severity).index(finding.severity), *_place(finding)))
-    return Report(path, tuple(sorted(kept[:MAX_FINDINGS], key=_place)), len(kept) > MAX_FINDINGS, tuple(errors))
+    for convention in rulebook.in_force_for(document.kind):
+        try:
+            if check := check_for(convention.id):
+                for result in islice(_results(check, document, convention, is_suppressed), most):
+                    if isinstance(result, Finding):
+                        findings.append(result)
+                    else:
+                        reminders.append(result)
+        except Exception as error:
+            errors.append(_our_fault(convention.id, error))
+    return Report(path, tuple(sorted(findings, key=_place)), tuple(reminders), errors=tuple(errors))
+
+
+def shortened(report: Report) -> Report:
+    """The gravest findings, and the strongest reminders of conventions that have no finding."""
+    findings = report.findings
+    if truncated := len(findings) > MAX_FINDINGS:
+        gravest = sorted(findings, key=lambda finding: _GRAVITY[finding.severity])[:MAX_FINDINGS]
+        findings = tuple(sorted(gravest, key=_place))
+    reminders: dict[str, Reminder] = {}
+    found = {finding.convention for finding in findings}
+    for reminder in sorted(report.reminders, key=lambda reminder: -reminder.strength):
+        if reminder.convention not in found:
+            reminders.setdefault(reminder.convention, reminder)
+    return Report(report.path, findings, tuple(reminders.values())[:MAX_REMINDERS], truncated, report.errors)
 
 
 def _place(finding: Finding) -> tuple[int, int, str]:
     return finding.region.line, finding.region.column, finding.convention
 
 
-def _findings(document: Document, convention: Convention, rulebook: Rulebook) -> Iterator[Finding]:
-    open_disputes = [dispute for dispute in rulebook.disputes_about(convention.id) if dispute.is_open]
-    lenient = bool(open_disputes) or document.kind in convention.parameters.get("only_notes_on", ())
-    for problem in CHECKS[convention.id](document, convention.parameters):
-        message = problem.message
-        for dispute in open_disputes:
-            message = _with_both_sides(message, dispute)
-        severity = Severity.NOTE if lenient or problem.minor else convention.severity
-        fix = _fix(document, problem, safe=problem.safe and not open_disputes)
-        yield Finding(document.region(problem.start, problem.end), convention.id, severity, message, fix)
+def _results(
+    check: Check, document: Document, convention: Convention, is_suppressed: Callable[[str, int], bool]
+) -> Iterator[Finding | Reminder]:
+    for result in check(document, convention.parameters):
+        if is_suppressed(convention.id, result.start):
+            continue
+        if isinstance(result, Cue):
+            line = document.region(result.start, result.start).line
+            yield Reminder(line, convention.id, result.message, result.strength)
+        else:
+            yield _finding(document, convention, result)
 
 
-def _fix(document: Document, problem: Problem, safe: bool) -> Fix | None:
+def _finding(document: Document, convention: Convention, problem: Problem) -> Finding:
+    open_disputes = document.rulebook.open_disputes.get(convention.id, ())
+    lenient = problem.minor or open_disputes or document.kind in convention.parameters.get("only_notes_on", ())
+    message = problem.message
+    for dispute in open_disputes:
+        message = _with_both_sides(message, dispute)
     edits = tuple((document.region(edit.start, edit.end), edit.text) for edit in problem.edits)
-    return Fix(safe, edits) if edits else None
+    return Finding(
+        document.region(problem.start, problem.end),
+        convention.id,
+        Severity.NOTE if lenient else convention.severity,
+        message,
+        Fix(problem.safe and not open_disputes, edits) if edits else None,
+    )
 
 
 def _with_both_sides(message: Text, dispute: Dispute) -> Text:

@@ -1,12 +1,24 @@
-"""A convention's examples are its tests: each bad one must trigger it, and no good one may."""
+"""A convention's examples are its tests: each bad one must trigger it, and no good one may.
 
+An example that needs other files has them after its own text, each under a line `-- path --`.
+Those under `python/paddle/` are Paddle's source.
+"""
+
+import re
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 from validator.checks import has_check
 from validator.engine import validate
+from validator.files import MemoryFiles
 from validator.language import Text
 from validator.reading import UnreadableError, clean
+from validator.report import Report
 from validator.rulebook import Convention, Example, Rulebook, Status
+from validator.surroundings import NOWHERE, Surroundings
+
+_NEXT_FILE = re.compile(r"^-- (\S+) --\n", re.MULTILINE)
+_ROOT = PurePosixPath("/example")
 
 
 def failures(convention: Convention) -> list[Text]:
@@ -18,19 +30,27 @@ def failures(convention: Convention) -> list[Text]:
     return [Text(f"示例 {number}：{why.zh}", f"Example {number}: {why.en}") for number, why in outcomes if why]
 
 
+def validate_example(path: str, content: str, rulebook: Rulebook) -> Report:
+    text, *others = _NEXT_FILE.split(clean(content))
+    if not others:
+        return validate(path, text, rulebook, NOWHERE)
+    texts = {_ROOT / name: other for name, other in zip(others[::2], others[1::2], strict=True)}
+    source = _ROOT if any(name.startswith("python/paddle/") for name in others[::2]) else None
+    return validate(path, text, rulebook, Surroundings(MemoryFiles(texts | {_ROOT / path: text}), _ROOT / path, source))
+
+
 def _failure(example: Example, rulebook: Rulebook) -> Text | None:
     try:
-        report = validate(example.path, clean(example.content), rulebook)
+        report = validate_example(example.path, example.content, rulebook)
     except UnreadableError as error:
         return error.reason
     if report.errors:
-        error_text = report.errors[0]
-        return Text(
-            f"检查出错，请核对参数。{error_text.zh}", f"the check failed; look at the parameters. {error_text.en}"
-        )
-    if example.good and report.findings:
-        message = report.findings[0].message
-        return Text(f"正例触发了此约定：{message.zh}", f"this good example triggers the convention: {message.en}")
-    if not example.good and not report.findings:
+        cause = report.errors[0]
+        return Text(f"检查出错，请核对参数。{cause.zh}", f"the check failed; look at the parameters. {cause.en}")
+    messages = [finding.message for finding in report.findings] + [reminder.message for reminder in report.reminders]
+    if example.good and messages:
+        said = messages[0]
+        return Text(f"正例触发了此约定：{said.zh}", f"this good example triggers the convention: {said.en}")
+    if not example.good and not messages:
         return Text("反例没有触发此约定。", "this bad example does not trigger the convention.")
     return None

@@ -39,26 +39,42 @@ class Finding:
 
 
 @dataclass(frozen=True, slots=True)
+class Reminder:
+    """A point that only a person can judge, and the line that brings it to mind."""
+
+    line: int
+    convention: str
+    message: Text
+    strength: float
+
+
+@dataclass(frozen=True, slots=True)
 class Report:
     """The result for one file. `errors` says what could not be checked, and why."""
 
     path: str
     findings: tuple[Finding, ...] = ()
+    reminders: tuple[Reminder, ...] = ()
     truncated: bool = False
     errors: tuple[Text, ...] = ()
 
 
 def as_json(reports: Iterable[Report], rulebook: Rulebook, language: Language) -> dict[str, Any]:
     reports = list(reports)
-    cited = sorted({finding.convention for report in reports for finding in report.findings})
+    cited = {finding.convention for report in reports for finding in report.findings}
+    cited |= {reminder.convention for report in reports for reminder in report.reminders}
     return {
         "findings": [
             _finding_json(report.path, finding, rulebook, language) for report in reports for finding in report.findings
         ],
-        "reminders": [],
+        "reminders": [
+            {"path": report.path, "line": one.line, "convention": one.convention, "message": one.message[language]}
+            for report in reports
+            for one in report.reminders
+        ],
         "truncated": [report.path for report in reports if report.truncated],
         "errors": [{"path": report.path, "message": error[language]} for report in reports for error in report.errors],
-        "conventions": {name: _reason_json(rulebook.by_id[name], rulebook, language) for name in cited},
+        "conventions": {name: _reason_json(rulebook.by_id[name], rulebook, language) for name in sorted(cited)},
     }
 
 

@@ -137,6 +137,19 @@ class Rulebook:
         return tuple(dispute for dispute in self.disputes if convention_id in dispute.conventions)
 
     @cached_property
+    def open_disputes(self) -> Mapping[str, tuple[Dispute, ...]]:
+        """By the id of each convention that has any."""
+        contested = {name for dispute in self.disputes if dispute.is_open for name in dispute.conventions}
+        return {name: tuple(one for one in self.disputes_about(name) if one.is_open) for name in contested}
+
+    def in_force_for(self, kind: Kind) -> tuple[Convention, ...]:
+        return self._in_force[kind]
+
+    @cached_property
+    def _in_force(self) -> Mapping[Kind, tuple[Convention, ...]]:
+        return {kind: tuple(one for one in self.conventions if one.in_force and kind in one.kinds) for kind in Kind}
+
+    @cached_property
     def version(self) -> str:
         """A digest of the content, so equal rulebooks have equal versions wherever they were built."""
         entries = sorted([*map(digest, self.conventions), *map(digest, self.disputes)])

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from tests.validator.drafts import findings, offsets
 from validator.catalogue import shipped_rulebook
-from validator.checks import CHECKS
+from validator.checks import has_check
+from validator.checks.registry import CHECKS
 from validator.engine import MAX_FINDINGS, validate
 from validator.examples import failures
 from validator.markup.passage import has_han
@@ -22,7 +23,7 @@ SPACING = RULEBOOK.by_id["zh-latin-spacing"]
 def test_every_convention_is_complete_and_its_examples_hold(convention):
     assert {example.good for example in convention.examples} == {True, False}
     assert failures(convention) == []
-    assert convention.evidence
+    assert convention.evidence or convention.spec == "stated"
     for text in (
         convention.title,
         convention.rule,
@@ -34,10 +35,10 @@ def test_every_convention_is_complete_and_its_examples_hold(convention):
 
 
 def test_checks_conventions_and_disputes_name_each_other():
-    assert CHECKS.keys() == RULEBOOK.by_id.keys()
+    assert {name for name in RULEBOOK.by_id if has_check(name)} == CHECKS.keys()
     for dispute in RULEBOOK.disputes:
         assert set(dispute.conventions) <= RULEBOOK.by_id.keys()
-        assert sorted(position.upheld for position in dispute.positions) == [False, True]
+        assert len(dispute.positions) > 1
         assert all(position.evidence for position in dispute.positions)
 
 
@@ -62,6 +63,7 @@ def test_an_open_dispute_turns_findings_into_notes_that_show_both_sides():
 
 
 def test_a_check_that_crashes_is_our_fault_and_the_rest_still_run(monkeypatch):
+    assert has_check(SPACING.id)
     monkeypatch.setitem(CHECKS, SPACING.id, lambda document, parameters: [1 / 0])
     report = validate("", "共3层,很深", RULEBOOK)
     assert [finding.convention for finding in report.findings] == ["zh-punctuation-fullwidth"]

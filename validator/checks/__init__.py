@@ -1,20 +1,31 @@
 """The coded checks, each a small function registered under its convention's id."""
 
-from validator.checks import (  # noqa: F401 - importing a module registers its checks
-    api_defaults,
-    api_optional,
-    api_structure,
-    guides,
-    mapping_arguments,
-    mapping_examples,
-    mapping_links,
-    zh_punctuation,
-    zh_sentences,
-)
-from validator.checks.registry import CHECKS
+import importlib
+import pkgutil
+from functools import cache
 
-__all__ = ["CHECKS", "has_check"]
+from validator.checks.registry import CHECKS, Check
+
+# The package that holds the checks whose ids start so. It is imported on first use: one page needs only a few.
+_PACKAGES = {
+    **dict.fromkeys(("zh", "term", "typo"), "prose"),
+    **dict.fromkeys(("api", "rst"), "api"),
+    **dict.fromkeys(("cpp", "py"), "code"),
+    **{family: family for family in ("mapping", "guide", "rfc")},
+}
+
+
+def check_for(convention_id: str) -> Check | None:
+    if package := _PACKAGES.get(convention_id.partition("-")[0]):
+        _register(f"{__name__}.{package}")
+    return CHECKS.get(convention_id)
 
 
 def has_check(convention_id: str) -> bool:
-    return convention_id in CHECKS
+    return check_for(convention_id) is not None
+
+
+@cache
+def _register(package: str) -> None:
+    for module in pkgutil.iter_modules(importlib.import_module(package).__path__):
+        importlib.import_module(f"{package}.{module.name}")

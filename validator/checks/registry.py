@@ -26,8 +26,20 @@ class Problem:
     minor: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class Cue:
+    """A sign, at offset `start`, that a convention which needs a person's judgement applies here.
+
+    It yields a reminder. `strength` is roughly the chance, from 0 to 1, that a reviewer would raise the point.
+    """
+
+    start: int
+    message: Text
+    strength: float = 0.3
+
+
 Parameters = Mapping[str, Any]
-Check = Callable[[Document, Parameters], Iterable[Problem]]
+Check = Callable[[Document, Parameters], Iterable[Problem | Cue]]
 CHECKS: dict[str, Check] = {}
 
 

@@ -12,6 +12,7 @@ from validator.markup.passage import HAN, MASKS, Mask, Passage, has_han
 from validator.pages.parameter_item import ParameterItem
 
 _FULL_WIDTH = dict(zip(",.:;?!", "，。：；？！", strict=True))
+_NAMES = dict(zip(_FULL_WIDTH, ("逗号", "句号", "冒号", "分号", "问号", "感叹号"), strict=True))
 _INVISIBLE = f" \t\n{Mask.DELIMITER}{Mask.HTML}"
 _CHINESE = re.compile(f"[{HAN}，。：；？！、]")
 _TOKEN = re.compile(
@@ -151,10 +152,10 @@ def _context(passage: Passage, start: int, end: int) -> str:
 
 
 def _ascii_mark(passage: Passage, mark: re.Match[str]) -> Problem:
-    wide, where = _FULL_WIDTH[mark[0]], _context(passage, *mark.span())
+    wide, name, where = _FULL_WIDTH[mark[0]], _NAMES[mark[0]], _context(passage, *mark.span())
     message = Text(
-        f"「{where}」中的「{mark[0]}」是英文标点，请改为「{wide}」。",
-        f'The "{mark[0]}" in "{where}" is an ASCII mark in Chinese text; write "{wide}".',
+        f"「{where}」中用了英文{name}「{mark[0]}」，请改为中文{name}「{wide}」。",
+        f'The "{mark[0]}" in "{where}" is an ASCII mark in Chinese text; write the full-width "{wide}".',
     )
     at = passage.start + mark.start()
     # After a digit, the dot may belong to a float.

@@ -1,0 +1,91 @@
+"""Comments in a draft that turn conventions off for a line, a block or the whole file.
+
+    precedent: skip-line | skip-next-line | off | on | skip-file  [ID, ...]
+
+With no id, a comment covers every convention. dochooks' own two comments cover the spacing that it checks.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from validator.detection import Syntax
+from validator.document import Document
+from validator.markup.blocks import Code, walk
+from validator.markup.passage import Mask
+
+_ID = r"[a-z][a-z0-9]*+(?:-[a-z0-9]++)*+"
+_COMMENT = re.compile(
+    r"(?:<!--|#|//|/\*|\.\.)[ \t]*+(?P<tool>precedent|dochooks):[ ]?"
+    r"(?P<action>skip-next-line|skip-line|skip-file|off|on)(?![\w])"
+    rf"(?P<ids>[ \t]++{_ID}(?:[ \t]*+[,，][ \t]*+{_ID})*+)?"
+)
+_BLANK_LINES = re.compile(r"\s*+")
+_EVERY = "*"
+_DOCHOOKS_CONVENTION = "zh-latin-spacing"
+
+
+class Suppressions:
+    def __init__(self, document: Document) -> None:
+        self._ranges: dict[str, list[tuple[int, int]]] = {}
+        text = document.text
+        if "precedent:" not in text and "dochooks:" not in text:
+            return
+        opened: dict[str, int] = {}
+        for comment, in_code in _comments(document):
+            ids = [_DOCHOOKS_CONVENTION] if comment["tool"] == "dochooks" else re.findall(_ID, comment["ids"] or "")
+            action = comment["action"]
+            if action in ("skip-line", "skip-next-line"):
+                self._add(ids, *_line(document, comment.start(), following=action == "skip-next-line"))
+            elif in_code or comment["tool"] == "dochooks":
+                continue  # A page that shows such a comment in a code block does not mean it.
+            elif action == "skip-file":
+                self._add(ids, 0, len(text))
+            elif action == "off":
+                opened = dict.fromkeys(ids or [_EVERY], comment.start()) | opened
+            else:
+                for name in [name for name in ids or opened if name in opened]:
+                    self._add([name], opened.pop(name), comment.start())
+        for name, start in opened.items():
+            self._add([name], start, len(text))
+        self._ranges = {name: _merged(ranges) for name, ranges in self._ranges.items()}
+
+    def _add(self, ids: list[str], start: int, end: int) -> None:
+        for name in ids or [_EVERY]:
+            self._ranges.setdefault(name, []).append((start, end))
+
+    def covers(self, convention_id: str, offset: int) -> bool:
+        return bool(self._ranges) and any(
+            _holds(self._ranges.get(name, []), offset) for name in (convention_id, _EVERY)
+        )
+
+
+def _comments(document: Document) -> Iterator[tuple[re.Match[str], bool]]:
+    """Each comment that is not merely quoted in prose, and whether it stands in a code block."""
+    quoted = _merged([(span.start, span.end) for passage in document.passages for span in passage.spans_of(Mask.CODE)])
+    code = _merged([(block.start, block.end) for block in walk(document.blocks) if isinstance(block, Code)])
+    for comment in _COMMENT.finditer(document.text):
+        if document.syntax is Syntax.SOURCE_CODE or not _holds(quoted, comment.start()):
+            yield comment, _holds(code, comment.start())
+
+
+def _line(document: Document, offset: int, following: bool) -> tuple[int, int]:
+    """The line at `offset`, or the next one that is not blank: reStructuredText needs a blank one after a comment."""
+    if following and (blank := _BLANK_LINES.match(document.text, document.end_of_line(offset))):
+        offset = blank.end()
+    return offset - document.region(offset, offset).column + 1, document.end_of_line(offset)
+
+
+def _merged(ranges: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    merged: list[tuple[int, int]] = []
+    for start, end in sorted(ranges):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(merged[-1][1], end))
+        else:
+            merged.append((start, end))
+    return merged
+
+
+def _holds(ranges: list[tuple[int, int]], offset: int) -> bool:
+    at = bisect_right(ranges, offset, key=lambda one: one[0])
+    return at > 0 and offset <= ranges[at - 1][1]

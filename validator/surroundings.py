@@ -1,0 +1,20 @@
+"""What is known about a draft besides its text. A pasted draft has none of it."""
+
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from validator.files import Files
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    files: Files | None = None
+    # Where `files` has the draft itself, as an absolute path.
+    location: PurePosixPath | None = None
+    # Where `files` has a checkout of Paddle, or an installed `paddle` package.
+    paddle_source: PurePosixPath | None = None
+    # The edition of the specifications that the page is held to; without one, each edition's forms pass.
+    edition: str | None = None
+
+
+NOWHERE = Surroundings()
