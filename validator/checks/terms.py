@@ -1,0 +1,73 @@
+"""Wrong terms and confusable words in prose, found from a list in a convention's parameters.
+
+An entry has the `wrong` form and the `right` one, and may have:
+
+- `unless`: longer phrases in which the wrong form is fine, such as 调整形状 for 整形;
+- `why`: a few words in `zh` and `en` for the message;
+- `minor`: true to make it a note;
+- `safe`: true if the replacement needs no look.
+
+Case matters. A Latin form matches only a whole word, and never part of a dotted name, a path or a call.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+from validator.checks.registry import Edit, Problem
+from validator.document import Document
+from validator.language import Text
+from validator.markup.passage import Passage
+
+Entry = Mapping[str, Any]
+_NAME_BEFORE = re.compile(r"[A-Za-z0-9_./\\@-]")
+_NAME_AFTER = re.compile(r"[A-Za-z0-9_(/\\=]|[.:-]+[A-Za-z0-9_]")
+
+
+def wrong_terms(
+    document: Document, entries: Sequence[Entry], passages: Iterable[Passage] | None = None, most: int = 3
+) -> Iterator[Problem]:
+    """Search `passages`, by default the Chinese ones. A form used more than `most` times is one finding."""
+    pattern = _any_of(tuple([entry["wrong"] for entry in entries]))
+    if not pattern.search(document.text):
+        return
+    by_form = {entry["wrong"]: entry for entry in entries}
+    places: dict[str, list[tuple[int, bool]]] = {}
+    for passage in document.chinese_passages if passages is None else passages:
+        for match in pattern.finditer(passage.prose):
+            if _stands_alone(match) and not _is_excepted(match, by_form[match[0]].get("unless", ())):
+                places.setdefault(match[0], []).append((passage.start + match.start(), passage.rigid))
+    for form, found in places.items():
+        for group in [found] if len(found) > most else ([place] for place in found):
+            yield _problem(by_form[form], group)
+
+
+@lru_cache(maxsize=32)
+def _any_of(forms: tuple[str, ...]) -> re.Pattern[str]:
+    longest_first = sorted(filter(None, forms), key=len, reverse=True)
+    return re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
+
+
+def _stands_alone(match: re.Match[str]) -> bool:
+    form, prose = match[0], match.string
+    if form[0].isascii() and match.start() and _NAME_BEFORE.match(prose, match.start() - 1):
+        return False
+    return not (form[-1].isascii() and _NAME_AFTER.match(prose, match.end()))
+
+
+def _is_excepted(match: re.Match[str], phrases: Iterable[str]) -> bool:
+    start, end = match.span()
+    return any(phrase in match.string[max(end - len(phrase), 0) : start + len(phrase)] for phrase in phrases)
+
+
+def _problem(entry: Entry, places: Sequence[tuple[int, bool]]) -> Problem:
+    wrong, right, count = entry["wrong"], entry["right"], len(places)
+    zh, en = f"「{wrong}」应写作「{right}」", f'Write "{right}" instead of "{wrong}"'
+    if count > 1:
+        zh, en = f"{zh}（本页共 {count} 处）", f"{en} ({count} places on this page)"
+    if why := entry.get("why"):
+        zh, en = f"{zh}：{why['zh']}", f"{en}: {why['en']}"
+    edits = tuple(Edit(start, start + len(wrong), right) for start, _ in places)
+    safe = entry.get("safe", False) and not any(rigid for _, rigid in places)
+    return Problem(edits[0].start, edits[0].end, Text(f"{zh}。", f"{en}."), edits, safe, entry.get("minor", False))
