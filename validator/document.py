@@ -10,6 +10,7 @@ from validator.detection import Syntax, detect
 from validator.markup import markdown, rst
 from validator.markup.blocks import Block, passages_in
 from validator.markup.passage import Passage
+from validator.neighbours import Neighbours
 from validator.pages.api import ApiPage, read_api_page
 from validator.pages.mapping import MappingPage, read_mapping_page
 from validator.report import Region
@@ -51,6 +52,10 @@ class Document:
     def mapping(self) -> MappingPage:
         """Empty unless this is a mapping page."""
         return read_mapping_page(self.blocks if self.kind is Kind.MAPPING else ())
+
+    @cached_property
+    def neighbours(self) -> Neighbours:
+        return Neighbours(self.surroundings)
 
     @cached_property
     def _line_starts(self) -> list[int]:

@@ -45,7 +45,8 @@ def examine(path: str, text: str, rulebook: Rulebook, surroundings: Surroundings
                         reminders.append(result)
         except Exception as error:
             errors.append(_our_fault(convention.id, error))
-    return Report(path, tuple(sorted(findings, key=_place)), tuple(reminders), errors=tuple(errors))
+    findings.sort(key=_place)
+    return Report(path, tuple(findings), tuple(reminders), errors=tuple(errors), consulted=document.neighbours.asked)
 
 
 def shortened(report: Report) -> Report:
@@ -59,7 +60,8 @@ def shortened(report: Report) -> Report:
     for reminder in sorted(report.reminders, key=lambda reminder: -reminder.strength):
         if reminder.convention not in found:
             reminders.setdefault(reminder.convention, reminder)
-    return Report(report.path, findings, tuple(reminders.values())[:MAX_REMINDERS], truncated, report.errors)
+    strongest = tuple(reminders.values())[:MAX_REMINDERS]
+    return Report(report.path, findings, strongest, truncated, report.errors, report.consulted)
 
 
 def _place(finding: Finding) -> tuple[int, int, str]:

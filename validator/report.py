@@ -1,10 +1,11 @@
 """What a validation yields, and its JSON form, which every door shares."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from validator.language import Language, Text
+from validator.neighbours import Answer, Question
 from validator.rulebook import Convention, Rulebook, Severity
 
 
@@ -57,6 +58,8 @@ class Report:
     reminders: tuple[Reminder, ...] = ()
     truncated: bool = False
     errors: tuple[Text, ...] = ()
+    # What the checks asked about other files, with the answers. It is not part of the JSON.
+    consulted: Mapping[Question, Answer] = field(default_factory=dict, compare=False)
 
 
 def as_json(reports: Iterable[Report], rulebook: Rulebook, language: Language) -> dict[str, Any]:
