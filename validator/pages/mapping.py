@@ -5,16 +5,18 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import zip_longest
 
 from validator.markup.blocks import Block, Code, Heading, Paragraph, Table, walk
 from validator.markup.passage import Mask, Passage, Span
-from validator.pages.signature import Parameter, Signature, parse_signature
+from validator.pages.signature import Parameter, Signature, parse_signatures
 from validator.pages.snippet import Half, Pair, halves_of, pairs_of
 
 _TITLE = re.compile(r"[\[【]([^\[\]【】.]+)[\]】](?!\()")
 _DOTTED = re.compile(r"[A-Za-z_]\w*(?:\.\w+)+", re.ASCII)
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _EXAMPLES_TITLE = re.compile(r"(?:转写|代码)[示实]例")
+_TABLE_TITLE = re.compile(r"参数(?:映射|差异|对[比应照])")
 _PYTHON = frozenset({"", "python", "python3", "py"})
 
 
@@ -25,25 +27,33 @@ class Side:
     name: str
     link: Span | None
     signature: Signature | None = None
+    # Further signatures in the same code block, where a page lists overloads together.
+    alternatives: Sequence[Signature] = ()
 
 
-@dataclass(slots=True)
+@dataclass
 class Row:
     torch: Passage
     paddle: Passage
     remark: Passage
 
-    @property
+    @cached_property
     def torch_names(self) -> list[str]:
-        return _IDENTIFIER.findall(self.torch.plain)
+        return _names_in(self.torch)
 
-    @property
+    @cached_property
     def paddle_names(self) -> list[str]:
-        return _IDENTIFIER.findall(self.paddle.plain)
+        return _names_in(self.paddle)
 
     @property
     def is_torch_only(self) -> bool:
         return bool(self.torch_names) and not self.paddle_names
+
+
+def _names_in(cell: Passage) -> list[str]:
+    if cell.text.isascii() and cell.text.isidentifier():
+        return [cell.text]
+    return [] if cell.text == "-" else _IDENTIFIER.findall(cell.plain.partition("=")[0])
 
 
 @dataclass
@@ -113,45 +123,60 @@ def read_mapping_page(blocks: Sequence[Block]) -> MappingPage:
     page = MappingPage(None, "", overloads := [Overload()])
     side: Side | None = None
     in_table_section = False
-    for block in blocks:
+    for block, following in zip_longest(blocks, blocks[1:]):
         overload = overloads[-1]
         if isinstance(block, Heading) and not (page.title or side) and (title := _TITLE.match(block.passage.plain)):
             page.title, page.category = block, " ".join(title[1].split())
         elif named := _side(block):
             side, in_table_section = named, False
-            if not side.name.startswith("paddle") and (overload.torch or overload.examples):
+            is_paddle = side.name.startswith("paddle") or _is_misnamed_paddle_side(overload, following)
+            if not is_paddle and (overload.torch or overload.examples):
                 overloads.append(overload := Overload())
-            if overload.torch or side.name.startswith("paddle"):
+            if overload.torch or is_paddle:
                 overload.paddle = overload.paddle or side
             else:
                 overload.torch = side
         elif isinstance(block, Heading):
-            if _EXAMPLES_TITLE.match(block.passage.plain):
+            in_table_section = bool(_TABLE_TITLE.match(words := block.passage.plain)) and not overload.rows
+            if _EXAMPLES_TITLE.match(words):
                 overload.examples.append(ConversionExample(None))
-            elif overload.examples or (overload.rows and block.level > 3):
+            elif not in_table_section and (overload.examples or (overload.rows and block.level > 3)):
                 overload.examples.append(ConversionExample(block))
-            else:
-                in_table_section = True
-        elif isinstance(block, Table) and not overload.examples:
-            overload.rows += (Row(*row[:3]) for row in block.rows[_header_rows(block) :] if len(row) >= 3)
+        elif isinstance(block, Table) and (in_table_section or not overload.examples):
+            overload.rows += _rows(block)
         elif overload.examples:
             overload.examples[-1].blocks.append(block)
         elif isinstance(block, Code):
             if halves_of(block):
                 overload.examples.append(ConversionExample(None, [block]))
             elif side and not side.signature and block.lines:
-                side.signature = parse_signature(block.text, block.lines[0][0])
-        elif isinstance(block, Paragraph) and side and not in_table_section:
+                signatures = parse_signatures(block.text, block.lines[0][0])
+                side.signature, side.alternatives = next(iter(signatures), None), signatures[1:]
+        elif isinstance(block, Paragraph) and side and not (in_table_section or overload.rows):
             overload.summary.append(block)
     for overload in overloads:
         overload.examples = [example for example in overload.examples if example.blocks]
     return page
 
 
+def _is_misnamed_paddle_side(overload: Overload, following: Block | None) -> bool:
+    """Whether a heading copied from the PyTorch side stands over Paddle's signature."""
+    is_awaited = overload.torch and not (overload.paddle or overload.summary or overload.rows or overload.examples)
+    return bool(is_awaited) and isinstance(following, Code) and following.text.startswith("paddle")
+
+
+def _rows(table: Table) -> Iterator[Row]:
+    if not table.rows or len(table.rows[0]) < 3:
+        return
+    for cells in table.rows[_header_rows(table) :]:
+        if len(cells) > 1 and any(cell.text.strip("-: ") for cell in cells):
+            yield Row(cells[0], cells[1], cells[2] if len(cells) > 2 else Passage(cells[1].end, "", "", ()))
+
+
 def _header_rows(table: Table) -> int:
     """One, unless rows were pasted without their header."""
-    first = table.rows[0] if table.rows else ()
-    return int(len(first) < 3 or "paddle" in first[1].text.lower() or len(first[2].text) < 6)
+    first = table.rows[0]
+    return int("paddle" in first[1].text.lower() or len(first[2].text) < 6)
 
 
 def _side(block: Block) -> Side | None:

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 _HEAD = re.compile(r"\s*(?:(?:class|def)\s+)?([A-Za-z_][\w.\\ ]*+)([(（])?", re.ASCII)
 _TOKEN = re.compile(r"""'[^'\n]*'|"[^"\n]*"|[(\[{（]|[)\]}）]|[,，=]""")
+_STRING_OR_COMMENT = re.compile(r"""'[^'\n]*'|"[^"\n]*"|(#.*)""")
 _PARAMETER = re.compile(r"(\*{0,2})\s*([A-Za-z_]\w*)\s*(?::(.*))?", re.ASCII | re.DOTALL)
 
 
@@ -39,6 +41,20 @@ def parse_signature(text: str, start: int) -> Signature | None:
     parameters = _parameters(text, head.end(), start) if head[2] else None
     first = start + head.start(1)
     return Signature(re.sub(r"[\\ ]", "", name), first, first + len(name), parameters)
+
+
+def parse_signatures(text: str, start: int) -> list[Signature]:
+    """Those of a code block, which may have comments, and may list overloads one under another."""
+    if "#" in text:
+        text = _STRING_OR_COMMENT.sub(lambda found: " " * len(found[0]) if found[1] else found[0], text)
+    first = parse_signature(text, start)
+    if not first:
+        return []
+    cuts = [0]
+    while (cut := text.find(f"\n{first.name}(", max(cuts[-1] + 1, first.end - start))) >= 0:
+        cuts.append(cut)
+    others = (parse_signature(text[cut:end], start + cut) for cut, end in pairwise([*cuts[1:], len(text)]))
+    return [first, *filter(None, others)]
 
 
 def _parameters(text: str, at: int, start: int) -> tuple[Parameter, ...] | None:
