@@ -8,6 +8,7 @@ import click
 
 from precedent.commands.check import check
 from precedent.commands.explain import explain
+from precedent.commands.index import index
 from precedent.commands.options import COULD_NOT_RUN
 
 
@@ -33,6 +34,7 @@ def main() -> None:
 
 main.add_command(check)
 main.add_command(explain)
+main.add_command(index)
 
 
 @main.command()

@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from validator.language import Text
+from validator.signatures.index import SHIPPED, SignatureIndex
 
 
 class Kind(StrEnum):
@@ -128,6 +129,7 @@ class Dispute:
 class Rulebook:
     conventions: tuple[Convention, ...]
     disputes: tuple[Dispute, ...] = ()
+    signatures: SignatureIndex = SHIPPED
 
     @cached_property
     def by_id(self) -> Mapping[str, Convention]:
@@ -152,7 +154,7 @@ class Rulebook:
     @cached_property
     def version(self) -> str:
         """A digest of the content, so equal rulebooks have equal versions wherever they were built."""
-        entries = sorted([*map(digest, self.conventions), *map(digest, self.disputes)])
+        entries = sorted([*map(digest, self.conventions), *map(digest, self.disputes), self.signatures.digest])
         return hashlib.sha256("".join(entries).encode()).hexdigest()[:16]
 
 

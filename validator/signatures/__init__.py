@@ -1,0 +1,1 @@
+"""The real signatures of Paddle and PyTorch, known without importing either."""

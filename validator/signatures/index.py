@@ -1,0 +1,172 @@
+"""The index of signatures: a header, then a line `name<TAB>JSON` for each API, sorted so that a lookup can bisect."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from validator.signatures.model import Api, Argument, Call
+
+FORMAT = 1
+MAX_BYTES = 64 * 1024 * 1024
+LIBRARIES = ("paddle", "torch")
+_MAGIC = "precedent-signatures"
+_MOST_REMEMBERED = 20_000
+
+Record = dict[str, Any]
+
+
+class BadIndexError(Exception):
+    """A file is not an index that can be used. The message names it and says why."""
+
+
+class SignatureIndex:
+    """The public APIs of some versions of Paddle and PyTorch. The file is read on first use."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._found: dict[str, Api | None] = {}
+
+    def find(self, name: str) -> Api | None:
+        """The API with this dotted name, inherited members included. None means unknown, not absent."""
+        if name not in self._found:
+            if len(self._found) > _MOST_REMEMBERED:
+                self._found.clear()
+            record = self._record(name) or self._member(name)
+            api = self._found[name] = _api(name, record) if record else None
+            return api
+        return self._found.get(name)
+
+    def names(self, prefix: str) -> list[str]:
+        """The listed names that start so, sorted. A class lists its own members only."""
+        start = prefix.encode(errors="replace")
+        lines = self._data[self._seek(start) : self._seek(start + b"\xff")].splitlines()
+        return [line.partition(b"\t")[0].decode() for line in lines]
+
+    @cached_property
+    def versions(self) -> Mapping[str, str]:
+        """The version of each library that is indexed, by the name that it is imported under."""
+        return dict(json.loads(self._data[: self._data.index(b"\n")])["versions"])
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self._data).hexdigest()
+
+    def records(self) -> dict[str, Record]:
+        lines = (line.partition("\t") for line in self._data.decode().split("\n")[1:-1])
+        return {name: json.loads(record) for name, _, record in lines}
+
+    @cached_property
+    def _data(self) -> bytes:
+        with self.path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+        # Git may have changed the line ends.
+        return data.replace(b"\r\n", b"\n") if b"\r" in data else data
+
+    def _seek(self, key: bytes) -> int:
+        """The start of the first line that does not sort before `key`."""
+        data = self._data
+        low, high = data.index(b"\n") + 1, len(data)
+        while low < high:
+            start = data.rfind(b"\n", 0, (low + high) // 2) + 1
+            end = data.index(b"\n", start)
+            low, high = (end + 1, high) if data[start:end] < key else (low, start)
+        return low
+
+    def _line(self, name: str) -> Record | None:
+        key = f"{name}\t".encode(errors="replace")
+        start = self._seek(key)
+        if not self._data.startswith(key, start):
+            return None
+        record: Record = json.loads(self._data[start + len(key) : self._data.index(b"\n", start)])
+        return record
+
+    def _record(self, name: str) -> Record | None:
+        record = self._line(name)
+        return self._line(record["same"]) if record and "same" in record else record
+
+    def _member(self, name: str) -> Record | None:
+        owner, _, member = name.rpartition(".")
+        owner = (self._line(owner) or {}).get("same", owner)
+        if not owner:
+            return None
+        classes = (owner, *(self._line(owner) or {}).get("bases", ()))
+        return next(filter(None, (self._record(f"{one}.{member}") for one in classes)), None)
+
+
+SHIPPED = SignatureIndex(Path(__file__).with_name("index.tsv"))
+
+
+def load_index(path: Path) -> SignatureIndex:
+    """The index in a file that `precedent index` wrote, checked whole so that no lookup can fail later."""
+    index = SignatureIndex(path)
+    try:
+        fault = _fault(index)
+    except OSError as error:
+        fault = f"cannot be read: {error.strerror or error}."
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        fault = "is damaged. Write it again with `precedent index`."
+    if fault:
+        raise BadIndexError(f"The signature index {path} {fault}")
+    return index
+
+
+def _fault(index: SignatureIndex) -> str | None:
+    data = index._data
+    if len(data) > MAX_BYTES:
+        return f"is over the limit of {MAX_BYTES >> 20} MB."
+    if not data.startswith(f'{{"{_MAGIC}":'.encode()):
+        return "was not written by `precedent index`."
+    header = json.loads(data.partition(b"\n")[0])
+    if header[_MAGIC] != FORMAT:
+        return f"has format {header[_MAGIC]}, and this Precedent reads format {FORMAT}. Rebuild it: `precedent index`."
+    if header["sha256"] != hashlib.sha256(_sealed(index.versions, data.partition(b"\n")[2])).hexdigest():
+        raise ValueError("the checksum differs")
+    return None
+
+
+def _sealed(versions: Mapping[str, str], body: bytes) -> bytes:
+    return json.dumps(versions, sort_keys=True).encode() + body
+
+
+def serialise(versions: Mapping[str, str], records: Mapping[str, Record]) -> bytes:
+    lines = (f"{name}\t{json.dumps(record, separators=(',', ':'))}\n".encode() for name, record in records.items())
+    body = b"".join(sorted(lines))
+    checksum = hashlib.sha256(_sealed(versions, body)).hexdigest()
+    header = {_MAGIC: FORMAT, "versions": dict(sorted(versions.items())), "sha256": checksum}
+    return json.dumps(header).encode() + b"\n" + body
+
+
+def encode_call(call: Call) -> list[str]:
+    """Each parameter as `name:annotation=default`, with a lone star where Python would need one."""
+    parts: list[str] = []
+    starred = False
+    for argument in call:
+        if argument.keyword_only and not starred:
+            parts.append("*")
+        starred = starred or argument.keyword_only or bool(argument.stars)
+        annotation = f":{argument.annotation}" if argument.annotation and "=" not in argument.annotation else ""
+        default = "" if argument.default is None else f"={argument.default}"
+        parts.append(f"{argument.stars}{argument.name}{annotation}{default}")
+    return parts
+
+
+def _decode_call(parts: list[str]) -> Call:
+    arguments = []
+    starred = False
+    for part in parts:
+        head, equals, default = part.partition("=")
+        written, _, annotation = head.partition(":")
+        if name := written.lstrip("*"):
+            stars = written.removesuffix(name)
+            keyword_only = starred and not stars
+            arguments.append(Argument(name, default if equals else None, annotation or None, stars, keyword_only))
+        starred = starred or part.startswith("*")
+    return tuple(arguments)
+
+
+def _api(name: str, record: Record) -> Api:
+    calls = tuple(map(_decode_call, record.get("calls", ())))
+    return Api(name, record["kind"], calls, record.get("aliases", {}), tuple(record.get("examples", ())))

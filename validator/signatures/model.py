@@ -1,0 +1,55 @@
+"""What is known about one public API."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+ApiKind = Literal["function", "class", "method", "attribute"]
+# The default of a parameter that has one, where its value is not known or is no literal.
+OPAQUE = "..."
+
+
+class Argument(NamedTuple):
+    """One parameter. `default` and `annotation` are Python source, and `stars` is "", "*" or "**"."""
+
+    name: str
+    default: str | None = None
+    annotation: str | None = None
+    stars: str = ""
+    keyword_only: bool = False
+
+
+Call = tuple[Argument, ...]
+
+
+@dataclass(frozen=True)
+class Api:
+    """`calls` has one entry for each overload, the documented one first, and none where no signature is known.
+
+    A class has its constructor's, and a method's leave out the receiver.
+    """
+
+    name: str
+    kind: ApiKind
+    calls: tuple[Call, ...] = ()
+    # Further keywords that Paddle is known to accept, each with the parameter that it stands for. There may be more.
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    # The name of each example block of Paddle's docstring, "" for one that has no name.
+    examples: tuple[str, ...] = ()
+
+    @property
+    def parameter_names(self) -> frozenset[str]:
+        """Those of every overload, and their aliases."""
+        return frozenset(argument.name for call in self.calls for argument in call) | frozenset(self.aliases)
+
+
+def spelled(call: Call) -> str:
+    """The parameters as a page would declare them."""
+    parts: list[str] = []
+    starred = False
+    for argument in call:
+        if argument.keyword_only and not starred:
+            parts.append("*")
+        starred = starred or argument.keyword_only or bool(argument.stars)
+        parts.append(argument.stars + argument.name + ("" if argument.default is None else f"={argument.default}"))
+    return ", ".join(parts)
