@@ -15,7 +15,7 @@ class Syntax(Enum):
 
 
 PAGE_SUFFIXES = {".rst": Syntax.RST, ".md": Syntax.MARKDOWN, ".markdown": Syntax.MARKDOWN}
-_CODE_SUFFIXES = {
+SOURCE_SUFFIXES = {
     **dict.fromkeys((".py", ".pyi"), Kind.PYTHON),
     **dict.fromkeys((".c", ".cc", ".cpp", ".cu", ".cuh", ".h", ".hpp"), Kind.CPP),
 }
@@ -38,8 +38,8 @@ _RFC_CHAPTER = re.compile(r"^#+ *[一二三四五六七八]、 *(?:概述|飞桨
 
 def detect(path: PurePosixPath, text: str) -> tuple[Syntax, Kind]:
     suffix = path.suffix.lower()
-    if suffix in _CODE_SUFFIXES:
-        return Syntax.SOURCE_CODE, _CODE_SUFFIXES[suffix]
+    if suffix in SOURCE_SUFFIXES:
+        return Syntax.SOURCE_CODE, SOURCE_SUFFIXES[suffix]
     if _MAPPING_TITLE.match(text, 0, 500):
         return Syntax.MARKDOWN, Kind.MAPPING
     hinted = PAGE_SUFFIXES.get(suffix)

@@ -15,6 +15,7 @@ from validator.surroundings import NOWHERE, Surroundings
 
 MAX_FINDINGS = 1000
 MAX_REMINDERS = 3
+MAX_EXAMINED = 10_000
 _GRAVITY = {severity: rank for rank, severity in enumerate(Severity)}
 
 logger = logging.getLogger(__name__)
@@ -22,10 +23,12 @@ logger = logging.getLogger(__name__)
 
 def validate(path: str, text: str, rulebook: Rulebook, surroundings: Surroundings = NOWHERE) -> Report:
     """Check clean text. A crash is reported as Precedent's own fault, and the other checks still run."""
-    return shortened(examine(path, text, rulebook, surroundings, MAX_FINDINGS + 1))
+    return shortened(examine(path, text, rulebook, surroundings))
 
 
-def examine(path: str, text: str, rulebook: Rulebook, surroundings: Surroundings, most: int) -> Report:
+def examine(
+    path: str, text: str, rulebook: Rulebook, surroundings: Surroundings, most: int | None = MAX_EXAMINED
+) -> Report:
     """All that there is to say, up to `most` for each convention, for a caller that filters before it shortens."""
     try:
         document = Document(path, text, rulebook, surroundings)

@@ -19,6 +19,17 @@ class Text:
         return self.zh if language == "zh" else self.en
 
 
+class InputError(Exception):
+    """Something that the user gave cannot be used; `reason` says why, in one line."""
+
+    def __init__(self, reason: Text) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return self.reason.en
+
+
 def language_for(tag: str | None) -> Language:
     """The language for a locale name or language tag: Chinese when it names none, English for any other."""
     name = (tag or "").lower().split(".")[0]

@@ -3,24 +3,28 @@
 import codecs
 from pathlib import Path
 
-from validator.language import Text
+from validator.language import InputError, Text
 
 MAX_BYTES = 2 * 1024 * 1024
+_USUAL_BYTES = 64 * 1024
 _TOO_LARGE = Text("文件超过 2 MB 的上限，未检查。", "The file is over the limit of 2 MB and was not checked.")
 
 
-class UnreadableError(Exception):
-    """The input is not text that can be checked; `reason` says why, in one line."""
-
-    def __init__(self, reason: Text) -> None:
-        super().__init__(reason.en)
-        self.reason = reason
+class UnreadableError(InputError):
+    """The input is not text that can be checked."""
 
 
 def read_file(path: Path) -> str:
+    return decode(read_bytes(path))
+
+
+def read_bytes(path: Path) -> bytes:
+    """Enough of a file to check it, or to tell that it is too large."""
     try:
         with path.open("rb") as file:
-            return decode(file.read(MAX_BYTES + 1))
+            # Asking for the limit at once would allocate 2 MB for every small page.
+            data = file.read(_USUAL_BYTES)
+            return data + file.read(MAX_BYTES + 1 - len(data)) if len(data) == _USUAL_BYTES else data
     except OSError as error:
         raise unreadable(error) from error
 
@@ -31,11 +35,16 @@ def unreadable(error: OSError) -> UnreadableError:
 
 
 def decode(data: bytes) -> str:
+    return normalise(as_saved(data)[0])
+
+
+def as_saved(data: bytes) -> tuple[str, str]:
+    """The text with its BOM and its own line ends, and the encoding that gives the bytes back."""
     if len(data) > MAX_BYTES:
         raise UnreadableError(_TOO_LARGE)
     for encoding in _encodings(data):
         try:
-            return _normalise(data.decode(encoding))
+            return data.decode(encoding), encoding
         except UnicodeDecodeError:
             continue
     raise UnreadableError(
@@ -48,7 +57,7 @@ def decode(data: bytes) -> str:
 
 def clean(content: str) -> str:
     """Pasted text, held to the same limits as a file."""
-    text = _normalise(content)
+    text = normalise(content)
     try:
         size = len(text.encode())
     except UnicodeEncodeError as error:
@@ -62,12 +71,14 @@ def clean(content: str) -> str:
 
 
 def _encodings(data: bytes) -> tuple[str, ...]:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return ("utf-16",)
+    if data.startswith(codecs.BOM_UTF16_LE):
+        return ("utf-16-le",)
+    if data.startswith(codecs.BOM_UTF16_BE):
+        return ("utf-16-be",)
     return ("utf-8",) if data.startswith(codecs.BOM_UTF8) else ("utf-8", "gb18030")
 
 
-def _normalise(text: str) -> str:
+def normalise(text: str) -> str:
     if "\0" in text:
         raise UnreadableError(
             Text(

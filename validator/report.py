@@ -2,15 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from validator.language import Language, Text
 from validator.neighbours import Answer, Question
 from validator.rulebook import Convention, Rulebook, Severity
 
 
-@dataclass(frozen=True, slots=True, order=True)
-class Region:
+class Region(NamedTuple):
     """Lines and columns start at 1, columns count code points, and the end is exclusive."""
 
     line: int
@@ -62,14 +61,14 @@ class Report:
     consulted: Mapping[Question, Answer] = field(default_factory=dict, compare=False)
 
 
-def as_json(reports: Iterable[Report], rulebook: Rulebook, language: Language) -> dict[str, Any]:
+def as_json(
+    reports: Iterable[Report], rulebook: Rulebook, language: Language, also_cited: Iterable[str] = ()
+) -> dict[str, Any]:
     reports = list(reports)
-    cited = {finding.convention for report in reports for finding in report.findings}
+    cited = {*also_cited, *(finding.convention for report in reports for finding in report.findings)}
     cited |= {reminder.convention for report in reports for reminder in report.reminders}
     return {
-        "findings": [
-            _finding_json(report.path, finding, rulebook, language) for report in reports for finding in report.findings
-        ],
+        "findings": [finding for report in reports for finding in findings_json(report, rulebook, language)],
         "reminders": [
             {"path": report.path, "line": one.line, "convention": one.convention, "message": one.message[language]}
             for report in reports
@@ -79,6 +78,10 @@ def as_json(reports: Iterable[Report], rulebook: Rulebook, language: Language) -
         "errors": [{"path": report.path, "message": error[language]} for report in reports for error in report.errors],
         "conventions": {name: _reason_json(rulebook.by_id[name], rulebook, language) for name in sorted(cited)},
     }
+
+
+def findings_json(report: Report, rulebook: Rulebook, language: Language) -> list[dict[str, Any]]:
+    return [_finding_json(report.path, finding, rulebook, language) for finding in report.findings]
 
 
 def _finding_json(path: str, finding: Finding, rulebook: Rulebook, language: Language) -> dict[str, Any]:

@@ -1,104 +1,135 @@
 """`precedent check`."""
 
-import json
+import gc
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import click
 
+from precedent.commands.json_output import print_json
 from precedent.commands.options import COULD_NOT_RUN, FINDINGS, language_option
-from precedent.commands.text_output import print_errors, print_findings, print_summary
+from precedent.commands.tally import Tally
+from precedent.commands.text_output import print_errors, print_statistics, print_summary, print_text
 from validator.catalogue import shipped_rulebook
-from validator.detection import PAGE_SUFFIXES
-from validator.engine import validate
-from validator.language import Language, Text
-from validator.reading import UnreadableError, read_file, unreadable
-from validator.report import Report, as_json
-from validator.rulebook import Rulebook, Severity
+from validator.language import InputError, Language, Text
+from validator.project.baseline import Baseline
+from validator.project.checker import Outcome, Request, absolute
+from validator.project.running import check_paths
+from validator.project.settings import EDITIONS, convention_ids
+from validator.rulebook import Severity
 
-_NO_PAGES = Text("文件夹里没有 .md 或 .rst 文件。", "This folder holds no .md or .rst file.")
-
-
-def _convention_ids(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> frozenset[str]:
-    ids = frozenset(name.strip() for value in values for name in value.split(",") if name.strip())
-    if unknown := sorted(ids - shipped_rulebook().by_id.keys()):
-        raise click.BadParameter(f"no convention is called {', '.join(unknown)}; `precedent explain` lists them.")
-    return ids
+_FILE = click.Path(dir_okay=False, resolve_path=True, path_type=Path)
+_FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
 
 
 @click.command()
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @click.option("--format", "output", type=click.Choice(["text", "json"]), default="text", show_default=True)
-@click.option("--select", metavar="IDS", multiple=True, callback=_convention_ids, help="Only these, comma-separated.")
-@click.option("--ignore", metavar="IDS", multiple=True, callback=_convention_ids, help="All but these.")
+@click.option("--fix", is_flag=True, help="Apply the safe fixes, and report what is left.")
+@click.option("--diff", metavar="REF", help="Report only what was brought in since HEAD left this git ref.")
+@click.option("--baseline", type=_FILE, help="Report only what this baseline does not hold.")
+@click.option("--write-baseline", type=_FILE, help="Record the findings in this baseline instead of reporting them.")
+@click.option("--select", metavar="IDS", multiple=True, help="Only these conventions, such as api-label,zh-*.")
+@click.option("--ignore", metavar="IDS", multiple=True, help="Not these conventions.")
+@click.option("--statistics", is_flag=True, help="Count the findings by convention.")
+@click.option("--edition", type=click.Choice(EDITIONS), help="Hold pages to one edition of the specifications.")
+@click.option("--signatures", type=_FILE, help="Use this index from `precedent index`, not the shipped one.")
+@click.option("--paddle-source", type=_FOLDER, help="Read signatures and docstrings from this checkout of Paddle.")
 @click.option(
     "--fail-on",
     type=click.Choice([severity.value for severity in Severity]),
-    default=Severity.WARNING.value,
-    show_default=True,
-    help="The mildest severity that gives exit status 1.",
+    help="The mildest severity that gives exit status 1.  [default: warning]",
 )
+@click.option("--no-cache", is_flag=True, help="Neither read nor write cached results.")
 @language_option
 @click.pass_context
 def check(
     ctx: click.Context,
+    *,
     paths: tuple[str, ...],
     output: str,
-    select: frozenset[str],
-    ignore: frozenset[str],
-    fail_on: str,
+    fix: bool,
+    diff: str | None,
+    baseline: Path | None,
+    write_baseline: Path | None,
+    select: tuple[str, ...],
+    ignore: tuple[str, ...],
+    statistics: bool,
+    edition: str | None,
+    signatures: Path | None,
+    paddle_source: Path | None,
+    fail_on: str | None,
+    no_cache: bool,
     language: Language,
 ) -> None:
-    """Report what a reviewer would ask for in each file, or in each page of a folder.
+    """Report what a reviewer would ask for in each file, or in each page and source file of a folder.
 
     The exit status is 0 when all is clean, 1 for an error or a warning, and 2 when a file could not be checked.
     """
-    shipped = shipped_rulebook()
-    chosen = (select or shipped.by_id.keys()) - ignore
-    rulebook = Rulebook(tuple(one for one in shipped.conventions if one.id in chosen), shipped.disputes)
-    reports = []
-    for report, text in _check_all(paths, rulebook):
-        reports.append(report)
-        print_errors(report, language)
-        if output == "text":
-            print_findings(report, text, rulebook, language)
-    if output == "json":
-        result = json.dumps(as_json(reports, rulebook, language), ensure_ascii=False)
-        # JSON is UTF-8 whatever the console is; a file name that is not Unicode keeps its escapes.
-        click.echo(result.encode(errors="backslashreplace"))
-    else:
-        print_summary(reports, language)
-    if any(report.errors for report in reports):
-        ctx.exit(COULD_NOT_RUN)
-    if any(finding.severity.reaches(Severity(fail_on)) for report in reports for finding in report.findings):
-        ctx.exit(FINDINGS)
-
-
-def _check_all(paths: Iterable[str], rulebook: Rulebook) -> Iterator[tuple[Report, str]]:
-    for path in dict.fromkeys(file for given in paths for file in _files(given)):
-        if isinstance(path, Report):
-            yield path, ""
-            continue
-        try:
-            text = read_file(Path(path))
-        except UnreadableError as error:
-            yield Report(path, errors=(error.reason,)), ""
+    if write_baseline and (diff or baseline):
+        raise click.UsageError("--write-baseline records every finding, so it cannot go with --diff or --baseline.")
+    if diff == "":
+        raise click.UsageError("--diff needs a git ref, and got an empty one.")
+    # Parsing makes many small objects and few cycles, so frequent collections find nothing.
+    gc.set_threshold(50_000, 10, 10)
+    tally = Tally()
+    try:
+        request = Request(
+            select=_ids(select) if select else None,
+            ignore=_ids(ignore),
+            edition=edition,
+            fail_on=Severity(fail_on) if fail_on else None,
+            baseline=baseline,
+            signatures=signatures,
+            paddle_source=paddle_source,
+            diff=diff,
+            fix=fix,
+            cache=None if no_cache else _cache_folder(),
+            wants_traces=bool(write_baseline),
+        )
+        outcomes = _counted(check_paths(paths, request), tally, language)
+        if write_baseline:
+            _record(outcomes, write_baseline, language)
+        elif output == "json":
+            print_json(outcomes, shipped_rulebook(), language, tally if statistics else None)
         else:
-            yield validate(path, text, rulebook), text
+            if statistics:
+                print_statistics(outcomes, tally, shipped_rulebook(), language)
+            else:
+                print_text(outcomes, shipped_rulebook(), language)
+            print_summary(tally, language)
+    except InputError as error:
+        raise click.ClickException(error.reason[language]) from error
+    ctx.exit(COULD_NOT_RUN if tally.unchecked else FINDINGS if tally.fails else 0)
 
 
-def _files(path: str) -> list[str | Report]:
-    """The files that a path names, spelt as the caller spelt it, and a report for each folder that failed."""
-    if not os.path.isdir(path):  # noqa: PTH112 - unlike Path.is_dir, this never raises
-        return [path]
-    found: list[str | Report] = []
+def _ids(values: Iterable[str]) -> frozenset[str]:
+    patterns = (name.strip() for value in values for name in value.split(",") if name.strip())
+    return convention_ids(patterns, shipped_rulebook())
 
-    def failed(error: OSError) -> None:
-        found.append(Report(error.filename, errors=(unreadable(error).reason,)))
 
-    for folder, subfolders, names in os.walk(path, onerror=failed):
-        subfolders[:] = sorted(name for name in subfolders if not name.startswith(".") and name != "node_modules")
-        pages = (name for name in sorted(names) if Path(name).suffix.lower() in PAGE_SUFFIXES and name[0] != ".")
-        found += (os.path.join(folder, name) for name in pages)  # noqa: PTH118 - Path would drop a leading "./"
-    return found or [Report(path, errors=(_NO_PAGES,))]
+def _cache_folder() -> Path:
+    if folder := os.environ.get("PRECEDENT_CACHE_DIR"):
+        return Path(folder).expanduser().absolute()
+    import platformdirs
+
+    return platformdirs.user_cache_path("precedent", appauthor=False)
+
+
+def _counted(outcomes: Iterable[Outcome], tally: Tally, language: Language) -> Iterator[Outcome]:
+    for outcome in outcomes:
+        tally.add(outcome)
+        print_errors(outcome.report, language)
+        yield outcome
+
+
+def _record(outcomes: Iterable[Outcome], path: Path, language: Language) -> None:
+    baseline, count = Baseline(path, may_be_missing=True), 0
+    for outcome in outcomes:
+        if outcome.checked:
+            baseline.record(absolute(outcome.report.path), outcome.traces, outcome.checked)
+            count += len(outcome.traces)
+    baseline.save()
+    done = Text(f"已把 {count} 条结果和提醒记入 {path}。", f"Recorded {count} findings and reminders in {path}.")
+    click.echo(done[language], err=True)

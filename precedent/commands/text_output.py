@@ -2,15 +2,16 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import click
 
+from precedent.commands.tally import COLUMNS, Tally
 from validator.engine import MAX_FINDINGS
 from validator.language import Language, Text
+from validator.project.checker import Outcome
 from validator.report import Finding, Report
-from validator.rulebook import Rulebook, Severity
+from validator.rulebook import Convention, Rulebook, Severity
 
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTE: "cyan"}
 # A draft must not be able to move the cursor, recolour the terminal or reorder a line.
@@ -23,44 +24,92 @@ def print_errors(report: Report, language: Language) -> None:
         click.echo(_harmless(f"{report.path}: {error[language]}"), err=True)
 
 
-def print_findings(report: Report, text: str, rulebook: Rulebook, language: Language) -> None:
-    lines = text.split("\n") if report.findings else []
-    for finding in report.findings:
-        region, convention = finding.region, rulebook.by_id[finding.convention]
-        place = click.style(_harmless(f"{report.path}:{region.line}:{region.column}:"), bold=True)
-        severity = click.style(finding.severity.value, fg=_COLOURS[finding.severity], bold=True)
-        source, caret = _excerpt(lines[region.line - 1], finding)
-        gutter = " " * len(str(region.line))
-        shown = [
-            f"{place} {severity} [{convention.id}] {_harmless(finding.message[language])}",
-            f" {region.line} | {source}",
-            f" {gutter} | {click.style(caret, fg=_COLOURS[finding.severity])}",
-        ]
-        if convention.sources:
-            shown.append(f" {gutter} = {convention.title[language]} · {convention.sources[0]}")
-        click.echo("\n".join(shown) + "\n")
-    if report.truncated:
-        notice = Text(f"只显示了 {MAX_FINDINGS} 条结果。", f"Only {MAX_FINDINGS} findings are shown.")
-        click.echo(_harmless(f"{report.path}: {notice[language]}") + "\n")
+def print_text(outcomes: Iterable[Outcome], rulebook: Rulebook, language: Language) -> None:
+    """Errors first, then warnings, notes and reminders, each in the order of files and lines."""
+    findings: dict[Severity, list[str]] = {severity: [] for severity in Severity}
+    reminders, notices = [], []
+    for outcome in outcomes:
+        report = outcome.report
+        for finding in report.findings:
+            convention = rulebook.by_id[finding.convention]
+            findings[finding.severity].append(_finding(report.path, finding, outcome.lines, convention, language))
+        for reminder in report.reminders:
+            label = click.style("reminder", fg="blue", bold=True)
+            place = f"{report.path}:{reminder.line}"
+            convention = rulebook.by_id[reminder.convention]
+            headline = _headline(place, label, convention, reminder.message[language])
+            reminders.append(f"{headline}\n   = {_citation(convention, language)}\n")
+        if report.truncated:
+            notice = Text(f"只显示了 {MAX_FINDINGS} 条结果。", f"Only {MAX_FINDINGS} findings are shown.")
+            notices.append(_harmless(f"{report.path}: {notice[language]}") + "\n")
+    for group in (*findings.values(), reminders, notices):
+        if group:
+            click.echo("\n".join(group))
 
 
-def print_summary(reports: Sequence[Report], language: Language) -> None:
-    counts = Counter(finding.severity for report in reports for finding in report.findings)
-    errors, warnings, notes = (counts[severity] for severity in Severity)
-    failed = sum(bool(report.errors) for report in reports)
-    files = len(reports) - failed
-    summary = Text(
-        f"检查了 {files} 个文件：{errors} 个错误，{warnings} 个警告，{notes} 条提示。",
-        f"Checked {_count(files, 'file')}: {_count(errors, 'error')}, {_count(warnings, 'warning')}, "
-        f"{_count(notes, 'note')}.",
-    )
-    click.echo(summary[language])
-    if failed:
-        click.echo(Text(f"另有 {failed} 个未能检查完。", f"{failed} more could not be checked in full.")[language])
-    if counts:
-        name = next(finding.convention for report in reports for finding in report.findings)
-        hint = Text("查看理由和评审记录：", "For the reason and the reviews behind a finding: ")
-        click.echo(f"{hint[language]}precedent explain {name}")
+def _finding(path: str, finding: Finding, lines: dict[int, str], convention: Convention, language: Language) -> str:
+    region, colour = finding.region, _COLOURS[finding.severity]
+    label = click.style(finding.severity.value, fg=colour, bold=True)
+    source, caret = _excerpt(lines[region.line], finding)
+    gutter = " " * len(str(region.line))
+    shown = [
+        _headline(f"{path}:{region.line}:{region.column}", label, convention, finding.message[language]),
+        f" {region.line} | {source}",
+        f" {gutter} | {click.style(caret, fg=colour)}",
+    ]
+    if finding.fix and not finding.fix.safe and (offer := _offer(lines[region.line], finding)):
+        shown.append(f" {gutter} + {offer}  {Text('（建议的改法，请确认）', '(suggested; needs a look)')[language]}")
+    return "\n".join([*shown, f" {gutter} = {_citation(convention, language)}\n"])
+
+
+def _headline(place: str, label: str, convention: Convention, message: str) -> str:
+    return f"{click.style(_harmless(place) + ':', bold=True)} {label} [{convention.id}] {_harmless(message)}"
+
+
+def _citation(convention: Convention, language: Language) -> str:
+    return " · ".join((convention.title[language], *convention.sources[:1]))
+
+
+def _offer(line: str, finding: Finding) -> str:
+    """The line as the fix would leave it, where the fix stays on that line."""
+    edits = sorted(finding.fix.edits, reverse=True) if finding.fix else []
+    if any({at.line, at.end_line} != {finding.region.line} or "\n" in text for at, text in edits):
+        return ""
+    for at, text in edits:
+        line = line[: at.column - 1] + text + line[at.end_column - 1 :]
+    return _excerpt(line, finding)[0]
+
+
+def print_statistics(outcomes: Iterable[Outcome], tally: Tally, rulebook: Rulebook, language: Language) -> None:
+    for _ in outcomes:  # Drawing them fills the tally.
+        pass
+    if rows := tally.by_convention():
+        click.echo(click.style("".join(f"{column:>9}" for column in COLUMNS) + "  convention", bold=True))
+        for name, counts in rows.items():
+            cells = "".join(f"{counts[column] or '-':>9}" for column in COLUMNS)
+            click.echo(f"{cells}  {name}: {rulebook.by_id[name].title[language]}")
+        click.echo()
+
+
+def print_summary(tally: Tally, language: Language) -> None:
+    errors, warnings, notes, reminders, fixable = map(tally.total, COLUMNS)
+    lines = [
+        Text(
+            f"检查了 {tally.files} 个文件：{errors} 个错误，{warnings} 个警告，{notes} 条提示，{reminders} 条提醒。",
+            f"Checked {_count(tally.files, 'file')}: {_count(errors, 'error')}, {_count(warnings, 'warning')}, "
+            f"{_count(notes, 'note')}, {_count(reminders, 'reminder')}.",
+        )
+    ]
+    if tally.unchecked:
+        lines.append(Text(f"另有 {tally.unchecked} 个未能完成。", f"{tally.unchecked} more could not be finished."))
+    if tally.fixed:
+        lines.append(Text(f"已修复 {tally.fixed} 处。", f"Fixed {_count(tally.fixed, 'finding')}."))
+    if fixable:
+        lines.append(Text(f"其中 {fixable} 处可以用 --fix 自动修复。", f"--fix can mend {fixable} of them."))
+    if first := next(iter(tally.by_convention()), None):
+        command = f"precedent explain {first}"
+        lines.append(Text(f"查看理由和评审记录：{command}", f"For the reason and the reviews behind one: {command}"))
+    click.echo("\n".join(line[language] for line in lines))
 
 
 def _count(number: int, noun: str) -> str:

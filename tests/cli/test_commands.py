@@ -36,7 +36,7 @@ def test_text_shows_the_line_a_caret_and_the_review():
     assert first.startswith("page.md:3:4: warning [zh-punctuation-fullwidth] ")
     assert (line, caret) == (" 3 | 先编译,再测试。", "   |       ^")
     assert source.endswith("https://github.com/PaddlePaddle/docs/pull/7245")
-    assert "Checked 1 file: 0 errors, 1 warning, 0 notes." in result.stdout
+    assert "Checked 1 file: 0 errors, 1 warning, 0 notes, 0 reminders." in result.stdout
     assert result.exit_code == 1
 
 
@@ -112,7 +112,7 @@ def test_a_folder_gives_its_pages_in_order_and_once():
 
 def test_a_folder_with_no_pages_is_not_reported_as_clean():
     result = run("check", ".", "--lang", "en")
-    assert (result.exit_code, result.stderr) == (2, ".: This folder holds no .md or .rst file.\n")
+    assert (result.exit_code, result.stderr) == (2, ".: This folder holds no page or source file to check.\n")
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,11 @@
 """The shipped catalogue: one TOML file for each convention and each dispute, named by its id."""
 
-import tomllib
 from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+import rtoml  # Ten times as fast as tomllib, and every start reads the whole catalogue.
 
 from validator.language import Text
 from validator.rulebook import Convention, Dispute, Evidence, Example, Kind, Position, Rulebook, Severity, Spec, Status
@@ -22,7 +23,7 @@ def shipped_rulebook() -> Rulebook:
 
 def _files(folder: str) -> Iterator[tuple[str, dict[str, Any]]]:
     for path in sorted((FOLDER / folder).glob("*.toml"), key=lambda path: path.stem):
-        yield path.stem, tomllib.loads(path.read_text(encoding="utf-8"))
+        yield path.stem, rtoml.loads(path.read_text(encoding="utf-8"))
 
 
 def _convention(name: str, data: Mapping[str, Any]) -> Convention:

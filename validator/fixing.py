@@ -1,0 +1,77 @@
+"""Applying safe fixes to a text as it was saved, with its own BOM and line ends."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+
+from validator.document import Document
+from validator.language import InputError, Text
+from validator.markup.blocks import Code, Math, walk
+from validator.markup.passage import Mask
+from validator.reading import normalise
+from validator.report import Finding
+
+_LINE_END = re.compile(r"\r\n|\r|\n")
+_MAX_PASSES = 50
+
+
+def mend(path: str, saved: str, findings_in: Callable[[str], Sequence[Finding]]) -> tuple[str, int]:
+    """The text once no safe fix is left, and how many were applied. One fix can uncover another, hence the passes."""
+    mended, total = saved, 0
+    for _ in range(_MAX_PASSES):
+        mended, count = apply_safe_fixes(mended, findings_in(normalise(mended)))
+        total += count
+        if not count:
+            if not total or _untouchable(path, saved) <= _untouchable(path, mended):
+                return mended, total
+            break
+    raise InputError(
+        Text(
+            "Precedent 内部错误，与你的文稿无关：自动修复不收敛或会改动代码，文件保持原样。请向维护者反馈。",
+            "Internal error in Precedent, not a fault of your draft: its fixes do not settle, or would change code. "
+            "The file is unchanged. Please report it.",
+        )
+    )
+
+
+def apply_safe_fixes(saved: str, findings: Iterable[Finding]) -> tuple[str, int]:
+    """One pass. A fix that touches an earlier one waits for the next."""
+    line_ends = list(_LINE_END.finditer(saved))
+    starts = [int(saved.startswith("\ufeff")), *(end.end() for end in line_ends)]
+    newline = Counter(end[0] for end in line_ends).most_common(1)[0][0] if line_ends else "\n"
+    taken = bytearray(len(saved) + 1)
+    chosen: list[tuple[int, int, str]] = []
+    count = 0
+    for finding in findings:
+        if not (finding.fix and finding.fix.safe):
+            continue
+        edits = [
+            (starts[at.line - 1] + at.column - 1, starts[at.end_line - 1] + at.end_column - 1, text)
+            for at, text in finding.fix.edits
+        ]
+        if not any(any(taken[start : end + 1]) for start, end, _ in edits):
+            for start, end, _ in edits:
+                taken[start : end + 1] = b"\1" * (end + 1 - start)
+            chosen += edits
+            count += 1
+    pieces, done = [], 0
+    for start, end, text in sorted(chosen, key=lambda edit: edit[:2]):
+        pieces += [saved[done:start], text.replace("\n", newline)]
+        done = end
+    return "".join(pieces) + saved[done:], count
+
+
+def _untouchable(path: str, saved: str) -> Counter[str]:
+    """The code, math and link targets, which no safe fix may change."""
+    document = Document(path, normalise(saved))
+    parts: Counter[str] = Counter()
+    for block in walk(document.blocks):
+        if isinstance(block, Code):
+            parts[block.text] += 1
+        elif isinstance(block, Math):
+            parts[document.text[block.start : block.end]] += 1
+    for passage in document.passages:
+        for span in passage.spans:
+            if span.kind in (Mask.CODE, Mask.MATH, Mask.LINK):
+                parts[span.target if span.kind is Mask.LINK else span.text] += 1
+    return parts

@@ -1,0 +1,1 @@
+"""Checking the files of a checkout: settings, caching, baselines, diffs and fixes."""

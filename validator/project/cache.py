@@ -1,0 +1,75 @@
+"""Reports kept between runs, one small file for each page. A damaged or read-only cache only costs time."""
+
+import contextlib
+import hashlib
+import marshal
+import os
+import shutil
+import sys
+import time
+import zlib
+from collections.abc import Iterator
+from importlib.util import find_spec
+from pathlib import Path
+
+import validator
+from validator.project.packing import pack, unpack
+from validator.report import Report
+
+_LIBRARIES = ("markdown_it", "tree_sitter", "tree_sitter_cpp")
+_KEPT_SECONDS = 7 * 24 * 3600
+
+
+class ReportCache:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder / "reports" / _digest(sys.version, *_installed_files())
+
+    def get(self, file: Path, key: str) -> Report | None:
+        try:
+            data = self._entry(file).read_bytes()
+        except OSError:
+            return None
+        # The checksum catches a write that was cut short, or two at once.
+        if data[:32] != key.encode() or data[32:36] != zlib.crc32(data[36:]).to_bytes(4):
+            return None
+        return unpack(marshal.loads(data[36:]))
+
+    def put(self, file: Path, key: str, report: Report) -> None:
+        body = marshal.dumps(pack(report))
+        with contextlib.suppress(OSError):
+            if not self._folder.is_dir():
+                self._start()
+            self._entry(file).write_bytes(key.encode() + zlib.crc32(body).to_bytes(4) + body)
+
+    @staticmethod
+    def key(*inputs: str) -> str:
+        return _digest(*inputs)
+
+    def _entry(self, file: Path) -> Path:
+        return self._folder / _digest(str(file))
+
+    def _start(self) -> None:
+        """Make this version's folder, and clear out those that no version has added to for a week."""
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for other in self._folder.parent.iterdir():
+            if other.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                shutil.rmtree(other, ignore_errors=True)
+
+
+def stamp(file: str | Path) -> str:
+    status = os.stat(file)  # noqa: PTH116 - a Path for each of several hundred files is slow
+    return f"{file} {status.st_size} {status.st_mtime_ns}"
+
+
+def _installed_files() -> Iterator[str]:
+    """Whatever decides a report: the checks, the catalogue, the signature index and the parsers."""
+    for folder, subfolders, names in os.walk(Path(validator.__file__).parent):
+        subfolders[:] = sorted(name for name in subfolders if name != "__pycache__")
+        yield from (stamp(f"{folder}{os.sep}{name}") for name in sorted(names))
+    for library in _LIBRARIES:
+        if (spec := find_spec(library)) and spec.origin:
+            yield stamp(spec.origin)
+
+
+def _digest(*parts: str) -> str:
+    return hashlib.blake2b("\0".join(parts).encode(errors="surrogatepass"), digest_size=16).hexdigest()

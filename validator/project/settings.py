@@ -1,0 +1,190 @@
+"""A checkout's settings: the nearest precedent.toml, or [tool.precedent] in the nearest pyproject.toml that has it."""
+
+import difflib
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
+
+import rtoml
+
+from validator.language import InputError, Text
+from validator.reading import read_file
+from validator.rulebook import Rulebook, Severity, Status
+
+EDITIONS = ("2024", "2025")
+_PER_PATH = ("select", "ignore", "severity", "edition")
+_FILES = ("baseline", "signatures", "paddle-source")
+_TYPE_NAMES: dict[type, Text] = {
+    str: Text("字符串", "a string"),
+    list: Text("列表", "a list"),
+    dict: Text("表", "a table"),
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What holds for one file. With no `select`, every convention in force is checked."""
+
+    select: frozenset[str] | None = None
+    ignore: frozenset[str] = frozenset()
+    severity: tuple[tuple[str, Severity], ...] = ()
+    edition: str | None = None
+    fail_on: Severity = Severity.WARNING
+    baseline: Path | None = None
+    signatures: Path | None = None
+    paddle_source: Path | None = None
+
+    def applied_to(self, rulebook: Rulebook) -> Rulebook:
+        """Naming a convention that is only proposed turns it on."""
+        severities, chosen = dict(self.severity), []
+        for convention in rulebook.conventions:
+            if convention.id in self.ignore or (self.select is not None and convention.id not in self.select):
+                continue
+            if convention.id in severities:
+                convention = replace(convention, severity=severities[convention.id])
+            if self.select is not None and convention.status is Status.PROPOSED:
+                convention = replace(convention, status=Status.ACTIVE)
+            chosen.append(convention)
+        return replace(rulebook, conventions=tuple(chosen))
+
+
+def convention_ids(patterns: Iterable[str], rulebook: Rulebook) -> frozenset[str]:
+    """The ids that these name. A pattern such as `api-*` names only conventions that are in force."""
+    ids: set[str] = set()
+    for pattern in patterns:
+        in_force = (one.id for one in rulebook.conventions if one.in_force and fnmatchcase(one.id, pattern))
+        if not (named := [pattern] if pattern in rulebook.by_id else list(in_force)):
+            raise InputError(_unknown(Text("约定", "convention"), pattern, rulebook.by_id))
+        ids.update(named)
+    return frozenset(ids)
+
+
+class SettingsFile:
+    def __init__(self, folder: Path, table: Mapping[str, Any], rulebook: Rulebook) -> None:
+        self._folder, self._rulebook = folder, rulebook
+        _expect_keys(table, (*_PER_PATH, *_FILES, "fail-on", "exclude", "overrides"))
+        baseline, signatures, source = (self._file(table, key) for key in _FILES)
+        fail_on = Severity(_choice(table.get("fail-on", Severity.WARNING), "fail-on", Severity))
+        whole = Settings(fail_on=fail_on, baseline=baseline, signatures=signatures, paddle_source=source)
+        self._base = self._amendment(table)(whole)
+        self._is_excluded = _matcher(_strings(table, "exclude"))
+        self._overrides = []
+        for override in _typed(table, "overrides", list, []):
+            if not isinstance(override, dict) or not override.get("paths"):
+                raise InputError(Text("每个 overrides 都要有 paths。", "each of the overrides needs paths."))
+            _expect_keys(override, (*_PER_PATH, "paths"))
+            self._overrides.append((_matcher(_strings(override, "paths")), self._amendment(override)))
+
+    def settings_for(self, file: Path) -> Settings | None:
+        """None for a file that is excluded."""
+        inside = file.relative_to(self._folder).as_posix() if file.is_relative_to(self._folder) else file.name
+        if self._is_excluded(inside):
+            return None
+        settings = self._base
+        for matches, amend in self._overrides:
+            if matches(inside):
+                settings = amend(settings)
+        return settings
+
+    def _file(self, table: Mapping[str, Any], key: str) -> Path | None:
+        name = _typed(table, key, str, "")
+        return (self._folder / Path(name).expanduser()).resolve() if name else None
+
+    def _amendment(self, table: Mapping[str, Any]) -> Callable[[Settings], Settings]:
+        select = convention_ids(_strings(table, "select"), self._rulebook) if "select" in table else None
+        ignore = convention_ids(_strings(table, "ignore"), self._rulebook)
+        edition = _choice(str(table["edition"]), "edition", EDITIONS) if "edition" in table else None
+        severity = tuple(
+            (name, Severity(_choice(level, f"severity.{pattern}", Severity)))
+            for pattern, level in _typed(table, "severity", dict, {}).items()
+            for name in sorted(convention_ids([pattern], self._rulebook))
+        )
+
+        def amend(settings: Settings) -> Settings:
+            if select is not None:
+                settings = replace(settings, select=select, ignore=frozenset())
+            return replace(
+                settings,
+                ignore=settings.ignore | ignore,
+                severity=settings.severity + severity,
+                edition=edition or settings.edition,
+            )
+
+        return amend
+
+
+def read_settings(folder: Path, rulebook: Rulebook) -> SettingsFile | None:
+    """The settings that this very folder holds."""
+    for name in ("precedent.toml", "pyproject.toml"):
+        path = folder / name
+        try:
+            if path.is_file() and (table := _table(path)) is not None:
+                return SettingsFile(folder, table, rulebook)
+        except PermissionError:  # A folder above the checkout need not be open to its user.
+            continue
+        except InputError as error:
+            raise InputError(Text(f"{path}：{error.reason.zh}", f"{path}: {error.reason.en}")) from error
+    return None
+
+
+def _table(path: Path) -> Mapping[str, Any] | None:
+    text = read_file(path)
+    is_shared = path.name == "pyproject.toml"
+    if is_shared and "precedent" not in text:
+        return None
+    try:
+        data = rtoml.loads(text)
+    except rtoml.TomlParsingError as error:
+        cause = " ".join(str(error).split())
+        raise InputError(Text(f"不是合法的 TOML：{cause}", f"not valid TOML: {cause}")) from error
+    table: Mapping[str, Any] | None = _typed(_typed(data, "tool", dict, {}), "precedent", dict, None)
+    return table if is_shared or table is not None else data
+
+
+def _matcher(patterns: list[str]) -> Callable[[str], bool]:
+    if not patterns:
+        return lambda path: False
+    from pathspec import GitIgnoreSpec  # Most runs have no patterns, and need not pay for the import.
+
+    try:
+        return GitIgnoreSpec.from_lines(patterns).match_file
+    except ValueError as error:
+        raise InputError(Text(f"路径模式有误：{error}", f"a path pattern is not valid: {error}")) from error
+
+
+def _typed(table: Mapping[str, Any], key: str, kind: type, default: Any) -> Any:
+    if key in table and not isinstance(table[key], kind):
+        name = _TYPE_NAMES[kind]
+        raise InputError(Text(f"{key} 必须是{name.zh}。", f"{key} must be {name.en}."))
+    return table.get(key, default)
+
+
+def _strings(table: Mapping[str, Any], key: str) -> list[str]:
+    values: list[Any] = _typed(table, key, list, [])
+    if not all(isinstance(value, str) for value in values):
+        raise InputError(Text(f"{key} 的每一项都必须是字符串。", f"each item of {key} must be a string."))
+    return values
+
+
+def _choice(value: object, key: str, allowed: Iterable[str]) -> str:
+    names = [str(name) for name in allowed]
+    if value not in names:
+        listed = ", ".join(names)
+        raise InputError(
+            Text(f"{key} 不能是 {value!r}，只能是 {listed}。", f"{key} is {value!r}, not one of {listed}.")
+        )
+    return str(value)
+
+
+def _expect_keys(table: Mapping[str, Any], known: tuple[str, ...]) -> None:
+    for key in table:
+        if key not in known:
+            raise InputError(_unknown(Text("设置", "setting"), key, known))
+
+
+def _unknown(what: Text, name: str, known: Iterable[str]) -> Text:
+    near = difflib.get_close_matches(name, list(known), 1)
+    hint = Text(f"是不是 {near[0]}？", f" Did you mean {near[0]}?") if near else Text("", "")
+    return Text(f"没有名为 {name!r} 的{what.zh}。{hint.zh}", f"no {what.en} is called {name!r}.{hint.en}")
