@@ -104,7 +104,8 @@ def _results(path: str, text: str) -> dict[str, Any]:
         )
     counts = Counter(finding.severity for finding in report.findings)
     tally = [(severity, counts[severity]) for severity in Severity if counts[severity]]
-    return {"report": report, "rows": rows, "tally": tally}
+    reminders = [(reminder, rulebook.by_id[reminder.convention]) for reminder in report.reminders]
+    return {"report": report, "rows": rows, "tally": tally, "reminders": reminders}
 
 
 @login_not_required

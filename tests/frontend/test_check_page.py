@@ -6,7 +6,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from frontend.excerpts import Excerpt, excerpt
 from tests.conventions.fixtures import COMMA_CONVENTION, COMMA_DRAFT, MARKUP
-from validator.checks import CHECKS
+from validator.checks import has_check
+from validator.checks.registry import CHECKS, Cue
+from validator.language import Text
 from validator.reading import MAX_BYTES
 from validator.report import Region
 
@@ -27,6 +29,14 @@ def test_a_finding_shows_its_place_line_and_sources(check, catalogue):
     assert "请先安装<mark>,</mark>再运行示例。" in page
     assert f'href="/conventions/{COMMA_CONVENTION}/"' in page
     assert all(source in page for source in catalogue.by_id[COMMA_CONVENTION].sources)
+
+
+def test_a_reminder_shows_its_line_and_sources(check, catalogue, monkeypatch):
+    assert has_check(COMMA_CONVENTION)
+    monkeypatch.setitem(CHECKS, COMMA_CONVENTION, lambda document, parameters: [Cue(4, Text("想想", MARKUP))])
+    reminder = check(content="第一行\n第二行").partition('class="card reminder"')[2]
+    assert ("line 2" in reminder, MARKUP in reminder, MARKUP in unescape(reminder)) == (True, False, True)
+    assert catalogue.by_id[COMMA_CONVENTION].sources[0] in reminder
 
 
 def test_the_draft_comes_back_exactly(check):
@@ -72,6 +82,7 @@ def test_a_flood_of_findings_is_cut_off(check):
 
 
 def test_a_crashed_check_is_not_called_clean(check, monkeypatch):
+    assert has_check(COMMA_CONVENTION)
     monkeypatch.setitem(CHECKS, COMMA_CONVENTION, lambda *_arguments: 1 / 0)
     page = check(content=COMMA_DRAFT)
     assert "Internal error" in page
