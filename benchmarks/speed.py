@@ -58,7 +58,7 @@ def cold_seconds(*paths: Path) -> float:
 
 
 def peers(tools: Path, pages: Sequence[Path]) -> float:
-    commands = (
+    commands: tuple[tuple[str | Path, ...], ...] = (
         (tools / "sphinx-lint", *(page for page in pages if page.suffix == ".rst")),
         (tools / "check-whitespace-between-cn-and-en-char", *pages),
         (tools / "python", "-c", _AUTOCORRECT, *pages),
