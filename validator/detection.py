@@ -30,6 +30,7 @@ _MARKDOWN_SIGN = re.compile(r"^#{1,6} \S|^ {0,3}```|\]\(https?:|^\|? *:?-{3,}:? 
 _MAPPING_TITLE = re.compile(r"\s*#{1,3} *[\[【][^\]】\n]*(?:参数|一致|组合|别名|缺失)[^\]】\n]*[\]】](?!\()")
 _MAPPING_PART = re.compile(
     r"\s*(?:#{2,4} *(?:\[torch[\w.\\]*\]\(|参数映射|转写示例)"
+    r"|#{1,2} [^\n]{1,200}\n\s*+### *\[torch[\w.\\]*\]\("
     r"|\| *(?i:pytorch) *\| *(?i:paddle)"
     r"|```\w*\n# *(?i:pytorch) *写法)"
 )

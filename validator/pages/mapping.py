@@ -29,6 +29,7 @@ class Side:
     signature: Signature | None = None
     # Further signatures in the same code block, where a page lists overloads together.
     alternatives: Sequence[Signature] = ()
+    block: Heading | Paragraph | None = None
 
 
 @dataclass
@@ -87,6 +88,8 @@ class Overload:
     summary: list[Paragraph] = field(default_factory=list)
     rows: list[Row] = field(default_factory=list)
     examples: list[ConversionExample] = field(default_factory=list)
+    # Code after the signature that is in no example.
+    stray_code: list[Code] = field(default_factory=list)
 
     @property
     def pairs(self) -> Iterator[Pair]:
@@ -111,9 +114,16 @@ class Overload:
                 break
         return arguments | {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg}
 
+    def passed(self, pair: Pair) -> dict[str, ast.expr]:
+        """What the PyTorch half passes to the page's API."""
+        calls = self.torch_calls(pair.torch)
+        return {name: value for call in calls for name, value in self.torch_arguments(call).items()}
+
 
 @dataclass(slots=True)
 class MappingPage:
+    """`category` is empty where the title has none."""
+
     title: Heading | None
     category: str
     overloads: Sequence[Overload]
@@ -127,9 +137,11 @@ def read_mapping_page(blocks: Sequence[Block]) -> MappingPage:
         overload = overloads[-1]
         if isinstance(block, Heading) and not (page.title or side) and (title := _TITLE.match(block.passage.plain)):
             page.title, page.category = block, " ".join(title[1].split())
+        elif block is blocks[0] and isinstance(block, Heading) and _is_title_without_category(block):
+            page.title = block
         elif named := _side(block):
             side, in_table_section = named, False
-            is_paddle = side.name.startswith("paddle") or _is_misnamed_paddle_side(overload, following)
+            is_paddle = side.name.startswith(("paddle", "numpy.")) or _is_misnamed_paddle_side(overload, following)
             if not is_paddle and (overload.torch or overload.examples):
                 overloads.append(overload := Overload())
             if overload.torch or is_paddle:
@@ -152,6 +164,8 @@ def read_mapping_page(blocks: Sequence[Block]) -> MappingPage:
             elif side and not side.signature and block.lines:
                 signatures = parse_signatures(block.text, block.lines[0][0])
                 side.signature, side.alternatives = next(iter(signatures), None), signatures[1:]
+            elif side and side.signature:
+                overload.stray_code.append(block)
         elif isinstance(block, Paragraph) and side and not (in_table_section or overload.rows):
             overload.summary.append(block)
     for overload in overloads:
@@ -173,6 +187,11 @@ def _rows(table: Table) -> Iterator[Row]:
             yield Row(cells[0], cells[1], cells[2] if len(cells) > 2 else Passage(cells[1].end, "", "", ()))
 
 
+def _is_title_without_category(heading: Heading) -> bool:
+    is_linked = any(span.target for span in heading.passage.spans_of(Mask.LINK))
+    return heading.level < 3 and not is_linked and bool(_DOTTED.search(heading.passage.plain[:200]))
+
+
 def _header_rows(table: Table) -> int:
     """One, unless rows were pasted without their header."""
     first = table.rows[0]
@@ -187,6 +206,8 @@ def _side(block: Block) -> Side | None:
     link = next(passage.spans_of(Mask.LINK), None)
     if link and link.start == passage.start and (isinstance(block, Heading) or link.end == passage.end):
         name = _DOTTED.match(link.text.replace("\\", "").strip("`* "))
-        return Side(name[0], link) if name else None
-    name = _DOTTED.fullmatch(passage.plain.strip("[] ")) if isinstance(block, Heading) and block.level < 4 else None
-    return Side(name[0], None) if name else None
+        return Side(name[0], link, block=block) if name else None
+    if not isinstance(block, Heading) or block.level > 3:
+        return None
+    name = _DOTTED.fullmatch(passage.plain.partition("(")[0].strip("[] "))
+    return Side(name[0], None, block=block) if name else None
