@@ -44,6 +44,11 @@ def detect(path: PurePosixPath, text: str) -> tuple[Syntax, Kind]:
     if _MAPPING_TITLE.match(text, 0, 500):
         return Syntax.MARKDOWN, Kind.MAPPING
     hinted = PAGE_SUFFIXES.get(suffix)
+    if hinted is None:
+        from validator.source.sniffing import language_of  # Only a paste needs it.
+
+        if language := language_of(text):
+            return Syntax.SOURCE_CODE, language
     # A guide may quote a page of any kind in a fence.
     unfenced = text if hinted is Syntax.RST else _FENCED.sub("```", text)
     is_api = bool(_API_PAGE.search(unfenced) or _API_SECTION.search(unfenced))

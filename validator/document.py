@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
 from pathlib import PurePosixPath
+from typing import TYPE_CHECKING
 
 from validator.detection import Syntax, detect
 from validator.markup import markdown, rst
@@ -16,6 +17,10 @@ from validator.pages.mapping import MappingPage, read_mapping_page
 from validator.report import Region
 from validator.rulebook import Kind, Rulebook
 from validator.surroundings import NOWHERE, Surroundings
+
+if TYPE_CHECKING:
+    from validator.source.cpp import CppSource
+    from validator.source.python import PythonSource
 
 _NO_RULES = Rulebook(())
 
@@ -56,6 +61,20 @@ class Document:
     @cached_property
     def neighbours(self) -> Neighbours:
         return Neighbours(self.surroundings)
+
+    @cached_property
+    def cpp(self) -> "CppSource":
+        """Empty unless this is C++. The parser is imported here, so that checking a page never loads it."""
+        from validator.source.cpp_reader import read_cpp
+
+        return read_cpp(self.text if self.kind is Kind.CPP else "")
+
+    @cached_property
+    def python(self) -> "PythonSource":
+        """Empty unless this is Python."""
+        from validator.source.python import read_python
+
+        return read_python(self.text if self.kind is Kind.PYTHON else "")
 
     @cached_property
     def _line_starts(self) -> list[int]:

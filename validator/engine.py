@@ -8,6 +8,7 @@ from validator.checks import check_for
 from validator.checks.registry import Check, Cue, Problem
 from validator.document import Document
 from validator.language import Text
+from validator.reading import UnreadableError
 from validator.report import Finding, Fix, Reminder, Report
 from validator.rulebook import Convention, Dispute, Rulebook, Severity
 from validator.suppression import Suppressions
@@ -46,6 +47,8 @@ def examine(
                         findings.append(result)
                     else:
                         reminders.append(result)
+        except UnreadableError as error:  # Source code is parsed when a check first needs it.
+            return Report(path, errors=(error.reason,))
         except Exception as error:
             errors.append(_our_fault(convention.id, error))
     findings.sort(key=_place)
