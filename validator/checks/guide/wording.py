@@ -1,14 +1,23 @@
-"""Developer guides."""
+"""The words of a guide: glosses, terms and spelling."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from validator.checks.registry import Parameters, Problem, check, excerpt
+from validator.catalogue import shipped_rulebook
+from validator.checks.guide.outline import is_project_guide
+from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
+from validator.checks.terms import Entry, wrong_terms
 from validator.document import Document
 from validator.language import Text
-from validator.markup.blocks import Block, Code, Heading, passages_in, walk
-from validator.markup.passage import Mask, has_han
+from validator.markup.passage import Mask, Passage, has_han
 
+_WORD = re.compile(r"(?<![\w./\\@-])[A-Za-z][a-z]{3,24}+(?![\w(/=-]|\.\w)", re.ASCII)
+_COMMAND = re.compile(r"python (?=-|[\w./]{1,80}\.py)")
+_CALL_OUT = re.compile(r"[\s*]*+(\w{1,4})\**[:：]")
+_SHORTEST_SWAP = 5
+_MOST_SLIPS = 2
 # No slash inside, which tells a comment from a glob such as `src/*/include/*/`.
 _COMMENT = re.compile(r"/\\?\*((?:[^/*\n]|(?<=[\w ])/(?=[\w ])){1,300}?)\\?\*/")
 
@@ -27,40 +36,72 @@ def comment_syntax_in_prose(document: Document, parameters: Parameters) -> Itera
                 yield Problem(passage.start + comment.start(), passage.start + comment.end(), message)
 
 
-@check("guide-no-deprecated")
-def deprecated(document: Document, parameters: Parameters) -> Iterator[Problem]:
-    for entry in parameters["deprecated"]:
-        name = entry["name"]
-        if name not in document.text:
-            continue
-        pattern = re.compile(rf"(?<![\w/]){re.escape(name)}(?!\w)", re.ASCII)
-        message = Text(
-            f"{name} 已废弃或正在退场（{entry['since']} 起），指南不应再介绍它："
-            f"请删去相关内容，改用{entry['instead']['zh']}。",
-            f"{name} is deprecated or being retired (since {entry['since']}), so a guide should not teach it: "
-            f"remove the passage, and use {entry['instead']['en']}.",
-        )
-        for section in _sections(document.blocks):
-            prose = " ".join(passage.text for passage in passages_in(section)).lower()
-            at = min(_mentions(section, pattern), default=None)
-            if at is not None and not any(phrase in prose for phrase in parameters["warning_phrases"]):
-                yield Problem(at, at + len(name), message)
+@check("guide-terminology")
+def terminology(document: Document, parameters: Parameters) -> Iterator[Problem]:
+    if not is_project_guide(document):
+        return
+    yield from wrong_terms(document, _terms(document, parameters), map(_own_words, document.chinese_passages))
+    for passage in document.chinese_passages:
+        label = _CALL_OUT.match(passage.text)
+        if label and (right := parameters["call_outs"].get(label[1])):
+            start, end = passage.start + label.start(1), passage.start + label.end(1)
+            message = Text(
+                f"提示语的标签请用惯用的「{right}」，不用「{label[1]}」。",
+                f'Label the call-out with the usual "{right}", not "{label[1]}".',
+            )
+            yield Problem(start, end, message, (Edit(start, end, right),))
 
 
-def _sections(blocks: Sequence[Block]) -> list[list[Block]]:
-    sections: list[list[Block]] = [[]]
-    for block in blocks:
-        if isinstance(block, Heading):
-            sections.append([])
-        sections[-1].append(block)
-    return sections
+def _terms(document: Document, parameters: Parameters) -> list[Entry]:
+    """The guides' own terms, and the capitalisation that reference pages keep."""
+    names = [
+        one for one in _borrowed(document, "term-spelling", "terms") if one["wrong"].lower() == one["right"].lower()
+    ]
+    # A page whose code has a parameter called `op` means that parameter.
+    own = [one for one in parameters["terms"] if not any(code in document.text for code in one.get("unless_code", ()))]
+    return [*names, *own]
 
 
-def _mentions(section: Sequence[Block], pattern: re.Pattern[str]) -> Iterator[int]:
-    for passage in passages_in(section):
-        for match in pattern.finditer(passage.text):
-            if passage.prose[match.start()] != Mask.LINK:
-                yield passage.start + match.start()
-    for block in walk(section):
-        if isinstance(block, Code):
-            yield from (start + match.start() for start, line in block.lines for match in pattern.finditer(line))
+def _own_words(passage: Passage) -> Passage:
+    """Without commands that lack their backticks, and links: their text is another page's title."""
+    prose = _COMMAND.sub(lambda command: Mask.CODE * len(command[0]), passage.prose)
+    pieces, done = [], 0
+    for span in passage.spans_of(Mask.LINK):
+        if span.shown and span.shown[0] - passage.start >= done:
+            first, last = (offset - passage.start for offset in span.shown)
+            pieces += [prose[done:first], Mask.LINK * (last - first)]
+            done = last
+    return replace(passage, prose="".join(pieces) + prose[done:])
+
+
+@check("guide-spelling")
+def spelling(document: Document, parameters: Parameters) -> Iterator[Problem]:
+    yield from wrong_terms(document, _borrowed(document, "typo", "confusables"))
+    words = [
+        (passage.start + word.start(), word[0])
+        for passage in document.passages
+        for word in _WORD.finditer(passage.prose)
+    ]
+    counts = Counter(word.lower() for _, word in words)
+    real = {word for pair in parameters["real_anagrams"] for word in pair.split()}
+    for start, word in words:
+        lower = word.lower()
+        right = parameters["english"].get(lower)
+        if not right and counts[lower] <= _MOST_SLIPS and lower not in real and len(lower) >= _SHORTEST_SWAP:
+            right = _unswapped(lower, counts)
+        if right:
+            right, end = right.capitalize() if word[0].isupper() else right, start + len(word)
+            message = Text(f"「{word}」拼错了：请写成「{right}」。", f'"{word}" is misspelt: write "{right}".')
+            yield Problem(start, end, message, (Edit(start, end, right),))
+
+
+def _borrowed(document: Document, convention_id: str, key: str) -> Sequence[Entry]:
+    """A word list of the reference pages. A rulebook narrowed to other conventions lacks it: the shipped one serves."""
+    owner = document.rulebook.by_id.get(convention_id) or shipped_rulebook().by_id.get(convention_id)
+    return owner.parameters.get(key, ()) if owner else ()
+
+
+def _unswapped(word: str, counts: Counter[str]) -> str | None:
+    """A word that the page uses again and again, and that this one is but for two swapped letters."""
+    swaps = (word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(1, len(word) - 1))
+    return next((swap for swap in swaps if counts[swap] > counts[word]), None)

@@ -1,0 +1,132 @@
+"""Whether a guide's Python samples can be pasted and run. Fragments are common, and are not blamed for being so."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator
+from textwrap import dedent
+
+from validator.checks.guide.outline import each_or_first, is_project_guide, tally, without_output
+from validator.checks.registry import Parameters, Problem, check, excerpt
+from validator.document import Document
+from validator.language import Text
+from validator.markup.blocks import Code, walk
+
+_SAMPLE_CODE_AS_TOPIC = re.compile(r"示例代码(?!如下|[:：]|$)", re.MULTILINE)
+_MENTIONS_OF_A_TOPIC = 4
+_LONGEST_SAMPLE = 50_000
+_ELISIONS = ("...", "…", "xxx", "XXX")
+# Python's words for the mistakes that are mistakes in a fragment too.
+_ALWAYS_WRONG = ("invalid character", "Missing parentheses in call", "invalid non-printable")
+
+
+@check("guide-example-runnable")
+def example_runnable(document: Document, parameters: Parameters) -> Iterator[Problem]:
+    if not is_project_guide(document):
+        return
+    samples = [
+        block
+        for block in walk(without_output(document.blocks))
+        if isinstance(block, Code) and block.language in parameters["python_languages"] and block.lines
+    ]
+    if not _is_about_docstrings(document, parameters):
+        yield from _prompts(samples)
+    bound: set[str] = set()
+    for sample in samples:
+        source = dedent(sample.text)
+        if len(source) > _LONGEST_SAMPLE:
+            continue
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                tree = ast.parse(source)
+        except SyntaxError as error:
+            bound.update(re.findall(r"\w+", source))
+            yield from _invalid(sample, source, error)
+        except (RecursionError, MemoryError, ValueError):
+            continue
+        else:
+            if "TypeVar" in source:
+                yield from _single_constraints(sample, tree)
+            if "import " in source:
+                yield from _unimported(sample, tree, bound, parameters)
+
+
+def _is_about_docstrings(document: Document, parameters: Parameters) -> bool:
+    """A page that discusses sample code, rather than announcing its own, shows the samples of API docstrings."""
+    discussed = len(_SAMPLE_CODE_AS_TOPIC.findall(document.text)) >= _MENTIONS_OF_A_TOPIC
+    return discussed or any(word in document.text for word in parameters["docstring_topics"])
+
+
+def _on_line(sample: Code, number: int, message: Text) -> Problem:
+    start, line = sample.lines[min(max(number, 1), len(sample.lines)) - 1]
+    end = start + len(line.rstrip())
+    return Problem(end - len(line.strip()), end, message)
+
+
+def _prompts(samples: list[Code]) -> Iterator[Problem]:
+    """A sample that opens with a prompt is a session. Prompts further down are a docstring being shown."""
+    sessions = [sample for sample in samples if sample.text.lstrip().startswith(">>> ")]
+    for sample, count in each_or_first(sessions):
+        start, line = next((start, line) for start, line in sample.lines if line.strip())
+        at, (zh, en) = start + line.index(">>>"), tally(count)
+        message = Text(
+            f"示例带有交互式提示符{zh}，不能直接粘贴运行：请去掉「>>>」，把输出写在注释里。",
+            f'The sample has interactive prompts{en}, so it cannot be pasted and run: drop the ">>>", and show output '
+            "in comments.",
+        )
+        yield Problem(at, at + len(">>>"), message, minor=True)
+
+
+def _invalid(sample: Code, source: str, error: SyntaxError) -> Iterator[Problem]:
+    if ">>>" in source or any(mark in source for mark in _ELISIONS):
+        return
+    is_program = source.lstrip().startswith(("import ", "from "))
+    # A block that ends at a colon leaves the body to the reader.
+    is_cut_short = error.msg.startswith("expected an indented block")
+    is_statement = any(mark in (error.text or "") for mark in ("=", "(", "print"))
+    if (is_statement and error.msg.startswith(_ALWAYS_WRONG)) or (is_program and not is_cut_short):
+        cause = excerpt(error.msg, 80)
+        message = Text(
+            f"示例不是合法的 Python（{cause}）：请改正；如果这是输出或伪代码，请放进注释或 text 代码块。",
+            f"The sample is not valid Python ({cause}): correct it, or put output and pseudocode in a comment or a "
+            "text block.",
+        )
+        yield _on_line(sample, error.lineno or 1, message)
+
+
+def _single_constraints(sample: Code, tree: ast.Module) -> Iterator[Problem]:
+    for node in ast.walk(tree):
+        match node:
+            case ast.Call(func=ast.Name(id="TypeVar") | ast.Attribute(attr="TypeVar"), args=[_, constraint]):
+                if not isinstance(constraint, ast.Starred):
+                    message = Text(
+                        "TypeVar 只有一个约束，运行时会抛出 TypeError：请用逗号分开各个类型，或改用 bound=。",
+                        "A TypeVar with a single constraint raises TypeError: separate the types with commas, or use "
+                        "bound=.",
+                    )
+                    yield _on_line(sample, node.lineno, message)
+
+
+def _unimported(sample: Code, tree: ast.Module, bound: set[str], parameters: Parameters) -> Iterator[Problem]:
+    """A well-known module that a sample with imports uses, and neither it nor an earlier sample imports."""
+    used: dict[str, int] = {}
+    for node in ast.walk(tree):
+        match node:
+            case ast.alias(name=name, asname=alias):
+                bound.add(alias or name.partition(".")[0])
+            case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name):
+                bound.add(name)
+            case ast.Attribute(value=ast.Name(id=name)) if name in parameters["imports"]:
+                used[name] = min(used.get(name, node.lineno), node.lineno)
+    if "*" in bound or not isinstance(next(iter(tree.body), None), ast.Import | ast.ImportFrom):
+        return
+    if not any(isinstance(statement, ast.Expr | ast.Assign | ast.For | ast.With) for statement in tree.body):
+        return  # Definitions alone illustrate a form, and run nothing.
+    for name in sorted(used.keys() - bound):
+        bound.add(name)
+        statement = parameters["imports"][name]
+        message = Text(
+            f"示例用到了 {name} 却没有导入：请加上「{statement}」。",
+            f'The sample uses {name} without importing it: add "{statement}".',
+        )
+        yield _on_line(sample, used[name], message)
