@@ -126,7 +126,7 @@ def test_inplace_is_droppable_and_gets_no_example():
 
     assert [finding.convention for finding in findings(page("-", CONVERT))] == ["mapping-inplace"]
     assert marked(page("-", "暂无转写方式。"), "mapping-inplace") == ["暂无转写方式。"]
-    assert marked(page("-", "可直接删除。", [example]), "mapping-inplace") == ["原地计算"]
+    assert marked(page("-", "可直接删除。", [example]), "mapping-example-unneeded") == ["原地计算"]
     assert findings(page("inplace", "是否原地计算。")) == []
 
 
@@ -169,6 +169,7 @@ def test_where_dtype_is_cast(api, paddle_half, faults):
 def test_each_overload_is_checked_against_its_own_api():
     example = ("out", "torch.max(a, b, out=y)", "paddle.assign(paddle.maximum(a, b), y)")
     first = mapping_page("torch.max(input, dim)", "paddle.max(x)", paddle_link=f"{PADDLE}paddle/max_cn.html")
+    first = first.replace("\n\n", f"\n\n有两组重载。\n\n{'-' * 97}\n\n", 1)
     second = overload("torch.max(input, other, out)", "paddle.maximum(x, y)", [("out", "-", CONVERT)], [example])
     assert findings(f"{first}{'-' * 97}\n\n{second}") == []
     wrong = second.replace("[paddle.maximum]()", f"[paddle.maximum]({PADDLE}paddle/max_cn.html)")

@@ -42,6 +42,7 @@ class Code(Block):
 
     language: str
     lines: Sequence[tuple[int, str]]
+    is_fenced: bool = False
 
     @property
     def text(self) -> str:

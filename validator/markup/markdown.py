@@ -102,7 +102,7 @@ class _Reader:
                 return self._table(first, last, start, end)
             case "fence":
                 language = next(iter(token.info.lower().split()), "")
-                return Code(start, end, language, self._located(token.content, first + 1))
+                return Code(start, end, language, self._located(token.content, first + 1), is_fenced=True)
             case "code_block":
                 return Code(start, end, "", self._located(token.content, first))
             case "math":

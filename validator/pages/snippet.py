@@ -67,9 +67,21 @@ class Half:
     def calls(self) -> Sequence[ast.Call]:
         return [node for node in self.nodes if isinstance(node, ast.Call)]
 
+    @cached_property
+    def names(self) -> set[str]:
+        """The bare names that the code reads or assigns."""
+        return {node.id for node in self.nodes if isinstance(node, ast.Name)}
+
     def calls_to(self, api: str) -> list[ast.Call]:
         """The calls that end in the API's own name, be it as a function or as a method."""
-        return [call for call in self.calls if last_name(call.func) == api.rpartition(".")[2]]
+        return self._calls_by_name.get(api.rpartition(".")[2], [])
+
+    @cached_property
+    def _calls_by_name(self) -> dict[str, list[ast.Call]]:
+        calls: dict[str, list[ast.Call]] = {}
+        for call in self.calls:
+            calls.setdefault(last_name(call.func), []).append(call)
+        return calls
 
     @cached_property
     def bound_names(self) -> set[str]:
@@ -113,7 +125,7 @@ class Pair:
 def halves_of(code: Code) -> list[Half]:
     halves: list[Half] = []
     for start, line in code.lines:
-        if marker := _MARKER.match(line):
+        if "#" in line and (marker := _MARKER.match(line)):
             framework: Framework = "torch" if marker["torch"] else "paddle"
             halves.append(Half(framework, (start + line.index("#"), start + len(line.rstrip())), []))
         elif halves:

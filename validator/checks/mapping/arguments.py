@@ -1,10 +1,10 @@
-"""How the three arguments that reviewers argued about are converted: `inplace`, a tuple `out`, and `dtype`."""
+"""How the three arguments that reviewers argued about are converted: `inplace`, `out` and `dtype`."""
 
 import ast
 from collections.abc import Iterator
 from itertools import islice
 
-from validator.checks.registry import Parameters, Problem, check, excerpt
+from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
 from validator.document import Document
 from validator.language import Text
 from validator.pages.mapping import Overload
@@ -22,38 +22,68 @@ def inplace(document: Document, parameters: Parameters) -> Iterator[Problem]:
         remark, stock = row.remark.plain, parameters["remark"]
         if not any(phrase in remark for phrase in parameters["droppable_phrases"]) or "不可直接删" in remark:
             message = Text(
-                f"inplace 主要用于节省显存，不需要转写：备注请以「{stock}」结尾。",
-                f'inplace mainly saves memory and needs no conversion: end the remark with "{stock}"',
+                f"inplace 主要用于节省显存，不需要转写，也不写示例：备注请以「{stock}」结尾。",
+                f'inplace mainly saves memory, and needs no conversion or example: end the remark with "{stock}"',
             )
             cell = row.remark if row.remark.text else row.torch
             yield Problem(cell.start, cell.end, message)
-        for example in overload.examples:
-            if example.heading and _is_only_about_inplace(overload, example.heading_names, example.pairs):
+
+
+@check("mapping-out-assign")
+def out_assign(document: Document, parameters: Parameters) -> Iterator[Problem]:
+    for overload in document.mapping.overloads:
+        for pair in overload.pairs:
+            arguments = overload.passed(pair)
+            out = arguments.get("out")
+            if not isinstance(out, ast.Name) or not pair.paddle.statements:
+                continue
+            # Whether `out` is a tuple is the other convention's to say.
+            tuples = document.rulebook.by_id.get("mapping-out-tuple")
+            if not (tuples and _out_is_tuple(overload, out, arguments, tuples.parameters)):
+                yield from _out_not_filled(document, pair.paddle, out.id, parameters)
+
+
+def _out_not_filled(document: Document, half: Half, out: str, parameters: Parameters) -> Iterator[Problem]:
+    for call in half.calls:
+        if last_name(call.func) == "assign" and len(call.args) + len(call.keywords) > 1:
+            if len(call.args) == 2 and dotted_name(call.args[0]) == out and isinstance(call.args[1], ast.Call):
                 message = Text(
-                    "inplace 可直接删除，不需要转写示例：请删去这个示例。",
-                    "inplace can simply be dropped, so it gets no example: remove this one.",
+                    f"paddle.assign 的两个参数写反了：先写结果，后写输出，即「paddle.assign(…, {out})」。",
+                    f'The arguments of paddle.assign are swapped: the result comes first, "paddle.assign(…, {out})".',
                 )
-                yield Problem(example.heading.passage.start, example.heading.passage.end, message)
-
-
-def _is_only_about_inplace(overload: Overload, heading_names: list[str], pairs: list[Pair]) -> bool:
-    named = {name for row in overload.rows for name in row.torch_names} & set(heading_names)
-    if named:
-        return named == {"inplace"}
-    return any("inplace" in _passed(overload, pair) and pair.paddle.calls_to("assign") for pair in pairs)
-
-
-def _passed(overload: Overload, pair: Pair) -> dict[str, ast.expr]:
-    calls = overload.torch_calls(pair.torch)
-    return {name: value for call in calls for name, value in overload.torch_arguments(call).items()}
+                yield Problem(*half.span(call), message)
+            return
+        if last_name(call.func) in parameters["other_writers"] or any(word.arg == "out" for word in call.keywords):
+            return
+    last = half.statements[-1]
+    rebinding = [one for one in half.statements if isinstance(one, ast.Assign) and dotted_name(one.targets[0]) == out]
+    statement: ast.Assign | ast.Expr | None = rebinding[-1] if rebinding else None
+    if statement:
+        message = Text(
+            f"「{out} = …」只是重新绑定名字，没有写入原来的 Tensor：请写成「paddle.assign(…, {out})」。",
+            f'"{out} = …" only rebinds the name, whereas out={out} fills the existing tensor: write '
+            f'"paddle.assign(…, {out})".',
+        )
+    elif isinstance(last, ast.Expr | ast.Assign) and out not in half.names:
+        statement = last
+        message = Text(
+            f"PyTorch 写法把结果写入了 {out}，Paddle 写法却没有：请写成「paddle.assign(…, {out})」。",
+            f'The PyTorch half writes its result into {out}, and this one does not: write "paddle.assign(…, {out})".',
+        )
+    if statement:
+        start, end = half.span(statement)
+        value = document.text[slice(*half.span(statement.value))]
+        yield Problem(start, end, message, (Edit(start, end, f"paddle.assign({value}, {out})"),))
 
 
 @check("mapping-out-tuple")
 def out_tuple(document: Document, parameters: Parameters) -> Iterator[Problem]:
     for overload in document.mapping.overloads:
         for pair in overload.pairs:
-            arguments = _passed(overload, pair)
-            out = arguments.get("out")
+            arguments = overload.passed(pair)
+            # The half may call another API by mistake, and still show how `out` is handled.
+            keywords = (word.value for call in pair.torch.calls for word in call.keywords if word.arg == "out")
+            out = arguments.get("out") or next(keywords, None)
             if out is None or not _out_is_tuple(overload, out, arguments, parameters):
                 continue
             whole = [call for call in pair.paddle.calls if _assigns_whole(call, out)]
@@ -106,7 +136,7 @@ def dtype_cast(document: Document, parameters: Parameters) -> Iterator[Problem]:
             continue
         casts_first = overload.torch.name.replace(".Tensor.", ".") in parameters["apis_that_cast_first"]
         for pair in overload.pairs:
-            if "dtype" in _passed(overload, pair):
+            if "dtype" in overload.passed(pair):
                 problems = _casts(pair.paddle, overload.torch.name, overload.paddle.name, casts_first)
                 yield from islice(problems, 1)
 

@@ -5,6 +5,7 @@ import builtins
 import re
 import sys
 from collections.abc import Iterator
+from itertools import chain, islice
 
 from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
 from validator.document import Document
@@ -46,7 +47,9 @@ def example_missing(document: Document, parameters: Parameters) -> Iterator[Prob
                     "the PyTorch and the Paddle code.",
                 )
                 yield Problem(cell.start, cell.end, message)
-    if page.title and page.category in parameters["categories_with_example"] and not examples:
+    # A bare helper function is an example in the wrong form.
+    has_code = examples or any(overload.stray_code for overload in page.overloads)
+    if page.title and page.category in parameters["categories_with_example"] and not has_code:
         message = Text(
             f"「{page.category}」类的文档必须有示例：请添加「### 转写示例」，给出 PyTorch 与 Paddle 两种写法。",
             f'A page of the category {page.category} needs an example: add "### 转写示例" with the PyTorch and the '
@@ -69,6 +72,7 @@ def _shown(overload: Overload, example: ConversionExample) -> set[str]:
 @check("mapping-example-wrong")
 def example_wrong(document: Document, parameters: Parameters) -> Iterator[Problem]:
     for overload in document.mapping.overloads:
+        renamed = _renamed(document, overload) if overload.examples else {}
         for example in overload.examples:
             for half in example.halves:
                 if half.error:
@@ -77,7 +81,12 @@ def example_wrong(document: Document, parameters: Parameters) -> Iterator[Proble
                     yield from _other_framework(half)
             for pair in example.pairs:
                 if pair.torch.statements and pair.paddle.statements:
-                    yield from _unshared_inputs(overload, pair, parameters)
+                    faults = chain(
+                        _unshared_inputs(overload, pair, parameters),
+                        _other_numbers(pair),
+                        _torch_keywords(overload, pair, renamed),
+                    )
+                    yield from islice(faults, 1)
                 yield from _lists_for_tensors(overload, pair, parameters)
         yield from _api_not_used(overload)
 
@@ -118,7 +127,7 @@ def _syntax_error(half: Half, error: SyntaxError) -> Problem:
 
 def _other_framework(half: Half) -> Iterator[Problem]:
     other = "paddle" if half.framework == "torch" else "torch"
-    if any(isinstance(node, ast.Name) and node.id == other for node in half.nodes):
+    if other in half.names:
         # Outer nodes come first, so this is the whole dotted name.
         use = next(node for node in half.nodes if dotted_name(node).partition(".")[0] == other)
         assert isinstance(use, ast.expr)
@@ -134,7 +143,7 @@ def _other_framework(half: Half) -> Iterator[Problem]:
 
 def _unshared_inputs(overload: Overload, pair: Pair, parameters: Parameters) -> Iterator[Problem]:
     known = {*_BUILTINS, *parameters["ambient_names"], *pair.paddle.bound_names, *pair.torch.bound_names}
-    known.update(node.id for node in pair.torch.nodes if isinstance(node, ast.Name))
+    known.update(pair.torch.names)
     known.update(node.arg for node in pair.torch.nodes if isinstance(node, ast.keyword))
     # An argument that only Paddle has needs a value of its own, and imports go without saying.
     known.update(name for row in overload.rows if not row.torch_names for name in row.paddle_names)
@@ -156,6 +165,61 @@ def _unshared_inputs(overload: Overload, pair: Pair, parameters: Parameters) -> 
             "spelling, and give both halves the same inputs.",
         )
         yield Problem(*pair.paddle.span(first), message)
+
+
+def _other_numbers(pair: Pair) -> Iterator[Problem]:
+    """Each half builds as many tensors from literals, but not from the same numbers."""
+    theirs, ours = _literal_tensors(pair.torch, "torch.tensor"), _literal_tensors(pair.paddle, "paddle.to_tensor")
+    if len(theirs) == len(ours):
+        known = {_numbers(node) for node in theirs}
+        for node in ours:
+            if _numbers(node) not in known:
+                message = Text(
+                    "这个 Tensor 的数值与 PyTorch 写法里的不同：请让两种写法使用相同的输入。",
+                    "This tensor holds other numbers than any in the PyTorch half: give both halves the same inputs.",
+                )
+                yield Problem(*pair.paddle.span(node), message)
+
+
+def _literal_tensors(half: Half, maker: str) -> list[ast.expr]:
+    return [call.args[0] for call in half.calls_to(maker) if call.args and _is_list_of_numbers(call.args[0])]
+
+
+def _numbers(node: ast.expr) -> tuple[object, ...]:
+    return tuple(part.value for part in ast.walk(node) if isinstance(part, ast.Constant))
+
+
+def _renamed(document: Document, overload: Overload) -> dict[str, str]:
+    """Paddle's name for each PyTorch argument that the page's Paddle signature does not have."""
+    signature = overload.paddle.signature if overload.paddle else None
+    if not signature or not signature.parameters or any(one.stars == "**" for one in signature.parameters):
+        return {}
+    taken = {parameter.name for parameter in signature.parameters}
+    # Paddle now accepts many of PyTorch's names as aliases.
+    real = document.rulebook.signatures.find(signature.name)
+    accepted = real.parameter_names if real else frozenset()
+    return {
+        row.torch_names[0]: row.paddle_names[0]
+        for row in overload.rows
+        if len(row.torch_names) == len(row.paddle_names) == 1
+        and row.torch_names[0] not in taken
+        and row.torch_names[0] not in accepted
+        and row.paddle_names[0] in taken
+    }
+
+
+def _torch_keywords(overload: Overload, pair: Pair, renamed: dict[str, str]) -> Iterator[Problem]:
+    for call in pair.paddle.calls_to(overload.paddle.name) if overload.paddle and renamed else ():
+        for keyword in call.keywords:
+            if keyword.arg in renamed and not dotted_name(call.func).startswith("torch."):
+                right, start = renamed[keyword.arg], pair.paddle.span(keyword)[0]
+                message = Text(
+                    f"{keyword.arg} 是 PyTorch 的参数名：按本页的表格，Paddle 写法里应是 {right}。",
+                    f"{keyword.arg} is PyTorch's name: by this page's table, the Paddle half passes {right}.",
+                )
+                end = start + len(keyword.arg)
+                # Only a note: the index does not know every alias.
+                yield Problem(start, end, message, (Edit(start, end, right),), minor=True)
 
 
 def _lists_for_tensors(overload: Overload, pair: Pair, parameters: Parameters) -> Iterator[Problem]:
@@ -185,8 +249,11 @@ def _api_not_used(overload: Overload) -> Iterator[Problem]:
     if name.startswith("__"):  # An operator calls it.
         return
     for example in overload.examples:
-        halves = [pair.torch for pair in example.pairs]
-        calls = [(half, call) for half in halves for call in half.calls]
+        halves = [half for half in example.halves if half.framework == "torch"]
+        # Where the Paddle code has lost its marker, only the first line is surely PyTorch's.
+        calls = [
+            (half, call) for half in halves for call in half.calls if "paddle" not in half.names or call.lineno == 1
+        ]
         if not calls or any(half.error for half in halves):
             continue
         if not any(last_name(node) == name for half in halves for node in half.nodes):

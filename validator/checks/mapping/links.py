@@ -18,10 +18,13 @@ _PADDLE_PAGE = re.compile(r"/api/(paddle/.+?)(?:__upper)?_(?:cn|en)\.html$")
 def links(document: Document, parameters: Parameters) -> Iterator[Problem]:
     for overload in document.mapping.overloads:
         for side, judge in ((overload.torch, _torch_link), (overload.paddle, _paddle_link)):
-            # An empty link is how a page says that the API has no documentation.
-            if not side or not side.link or not (target := side.link.target.strip()):
+            if not side or not side.link:
                 continue
-            if address := _address(target):
+            if not (target := side.link.target.strip()):
+                # An empty link is how a page says that the API has no documentation.
+                if side.name.startswith("torch.") and (side.link.target or document.surroundings.edition == "2024"):
+                    yield _blank(side, side.link)
+            elif address := _address(target):
                 yield from judge(side, side.link, address, parameters)
             else:
                 yield _not_an_address(side, side.link)
@@ -39,6 +42,14 @@ def _at(link: Span, message: Text, edit: Edit | None = None, minor: bool = False
     return Problem(
         link.target_start, link.target_start + len(link.target), message, (edit,) if edit else (), minor=minor
     )
+
+
+def _blank(side: Side, link: Span) -> Problem:
+    message = Text(
+        f"{side.name} 的链接是空的：请补上它在 PyTorch 文档中的地址。",
+        f"The link of {side.name} is blank: add its address in PyTorch's documentation.",
+    )
+    return Problem(link.start, link.end, message)
 
 
 def _not_an_address(side: Side, link: Span) -> Problem:
@@ -105,6 +116,12 @@ def _paddle_link(side: Side, link: Span, address: SplitResult, parameters: Param
             f"This link leads to an index: link the page of {side.name} itself, or leave it empty if there is none.",
         )
         yield _at(link, message)
+    elif page and page[1] == "paddle/Tensor" and side.name.startswith("paddle.Tensor."):
+        # A method's anchor starts with its name, unless it is an opaque one such as `id12`.
+        anchor, slug = unquote(address.fragment).lower(), side.name.rpartition(".")[2].strip("_").lower()
+        is_named = re.fullmatch(r"[a-z][a-z0-9-]*", anchor) and not re.fullmatch(r"id[0-9]*|tensor", anchor)
+        if is_named and not f"{anchor}-".startswith(f"{slug.replace('_', '-')}-"):
+            yield _other_api(side, link, f"#{anchor}")
     elif page and not page[1].endswith("/Overview"):
         # A class documents its members, and a function its in-place and method forms.
         *owners, last = side.name.rstrip("_").split(".")

@@ -1,0 +1,80 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.validator.drafts import api_page, findings, fixed, marked
+from validator.catalogue import shipped_rulebook
+from validator.checks.spelling import is_slip
+
+
+def page(text, signature="shift(tensor, offset)"):
+    return api_page(signature, rest=f"\n{text}\n")
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        ("结果不变。、", "结果不变。"),
+        ("先平移，，再求和。", "先平移，再求和。"),
+        ("如图，——先平移。", "如图——先平移。"),
+        ("它的的长度。", "它的长度。"),
+        ("其余元素元素不变。", "其余元素不变。"),
+        ("超过阀值。", "超过阈值。"),
+        ("输\u2f0a不变。", "输入不变。"),
+("\u2ed3度不变。", "长度不变。"),
+        ("共\u200b三层。", "共三层。"),
+        ("默认为 Flase。", "默认为 False。"),
+        ("平移 ``ofset`` 步。", "平移 ``offset`` 步。"),
+        ("类似 ``paddle.sqeeze``。", "类似 ``paddle.squeeze``。"),
+    ],
+)
+def test_a_typo_is_one_finding_with_its_correction(wrong, right):
+    assert len(findings(page(wrong), "typo")) == 1
+    assert fixed(page(wrong), "typo") == page(right)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "目的的不同决定了超时时间。",
+        "先调整形状，再一行一行地试图读取。",
+        "形状为（3，）或 [1, ..., n]，取值在（0, 1] 内。",
+        "分两步：1）平移；2）求和。",
+        "这些 offsets 和 strong 的 tensors 都不变，见 https://example.org/tenosr 。",
+        "类似 ``paddle.not_released_yet``。",
+        "俄语写作 тензор。",
+    ],
+)
+def test_what_only_resembles_a_typo_passes(text):
+    assert findings(page(text), "typo") == []
+
+
+def test_a_sibling_api_is_no_misspelling():
+    assert findings(page("另见 bitwise_or。", "bitwise_xor(x)"), "typo") == []
+
+
+def test_a_bracket_without_a_partner():
+    assert marked(page("平移（可为负。"), "typo") == ["（"]
+
+
+def test_a_parameter_may_be_called_tensor():
+    assert marked(page("平移 tensor 这个张量。"), "term-spelling") == ["张量"]
+    assert marked(page("平移 tensor。", "shift(x)"), "term-spelling") == ["tensor"]
+
+
+def test_no_listed_correction_is_itself_wrong():
+    entries = shipped_rulebook().by_id["typo"].parameters["confusables"]
+    assert [one for one in entries if any(other["wrong"] in one["right"] for other in entries)] == []
+
+
+@given(st.text("abcdefg", min_size=6, max_size=12), st.integers(1, 4))
+def test_a_swap_is_a_slip_and_a_suffix_is_not(word, at):
+    swapped = word[:at] + word[at + 1] + word[at] + word[at + 2 :]
+    assert is_slip(swapped, word) == (swapped != word)
+    assert not any(is_slip(word + suffix, word) for suffix in "s_2")
+
+
+@given(st.text("，。、；： 字", max_size=12))
+def test_safe_fixes_leave_none_for_a_second_run(marks):
+    once = fixed(page(f"平移{marks}"), "typo", safe_only=True)
+    assert fixed(once, "typo", safe_only=True) == once
