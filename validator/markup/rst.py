@@ -38,7 +38,7 @@ _LABEL = re.compile(r"\.\. +_`?([^:`]+)`?:$")
 _FOOTNOTE = re.compile(r"\.\. +\[[^\]\s]+\](?=\s|$)")
 
 _CODE = frozenset({"code", "code-block", "sourcecode", "doctest", "testcode", "testoutput", "parsed-literal"})
-_ADMONITIONS = frozenset(
+ADMONITIONS = frozenset(
     {"attention", "caution", "danger", "error", "hint", "important", "note", "seealso", "tip", "warning"}
 )
 _PROSE_AFTER_ARGUMENT = frozenset(
@@ -158,7 +158,7 @@ class _Reader:
         if name == "csv-table":
             return Table(start, stop, csv_rows(self.source, body[0].start, stop) if body else []), end
         children: list[Block] = []
-        if name in _ADMONITIONS:
+        if name in ADMONITIONS:
             children = self.blocks(_hanging(argument, body, align=True), depth + 1)
         elif name in _PROSE_AFTER_ARGUMENT or name.startswith("py:"):
             children = self.blocks(body, depth + 1)
@@ -174,10 +174,10 @@ def _is_title(lines: Lines, index: int) -> bool:
     title, underline = lines[index], lines[index + 1]
     if underline.indent != title.indent or not _ADORNMENT.fullmatch(underline.text) or underline.text == "...":
         return False
-    return len(underline.text) > 2 or (underline.text not in ("::", "..") and _width(title.text) <= 2)
+    return len(underline.text) > 2 or (underline.text not in ("::", "..", "$$") and width(title.text) <= 2)
 
 
-def _width(text: str) -> int:
+def width(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in text)
 
 

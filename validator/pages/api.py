@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
+from pathlib import PurePosixPath
 
-from validator.markup.blocks import Block, Directive, Heading, Item, Label, Paragraph, Quote
+from validator.markup.blocks import Block, Directive, Heading, Item, Label, Paragraph, Quote, walk
 from validator.pages.parameter_item import ParameterItem, read_item
 from validator.pages.signature import Parameter, Signature, parse_signature
 
@@ -34,7 +35,11 @@ _TITLES = {
     "示例": Topic.EXAMPLE,
     "属性": Topic.ATTRIBUTES,
     "方法": Topic.METHODS,
-    **dict.fromkeys(("返回类型", "输入", "输出", "变量", "抛出异常", "异常"), Topic.OTHER),
+    **dict.fromkeys(("返回类型", "输入", "输出", "变量", "抛出异常", "异常", "Raises"), Topic.OTHER),
+    # Left over from the English docstring.
+    **dict.fromkeys(("Args", "Parameters"), Topic.PARAMETERS),
+    "Returns": Topic.RETURNS,
+    "Examples": Topic.EXAMPLE,
 }
 # A title alone on its line, perhaps bold or numbered, or one that runs into its text after a colon.
 _TITLE = re.compile(rf"\**({'|'.join(_TITLES)}) ?[0-9一二三四五]?\**(?: *[:：]\**| *$)", re.MULTILINE)
@@ -45,9 +50,18 @@ _DECLARATIONS = frozenset({"py:function", "py:class", "py:decorator", "py:method
 
 @dataclass(slots=True)
 class Section:
+    """`title` is as written, with any stars and colon. An `opener` that is a paragraph is the first of `blocks`."""
+
     topic: Topic
     opener: Block | None
     blocks: list[Block] = field(default_factory=list)
+    title: str = ""
+    title_start: int = 0
+
+    @property
+    def body(self) -> list[Block]:
+        """The blocks below the title."""
+        return self.blocks[1:] if isinstance(self.opener, Paragraph) else self.blocks
 
 
 @dataclass(slots=True)
@@ -58,6 +72,8 @@ class Entry:
     directive: Directive | None = None
     sections: list[Section] = field(default_factory=list)
     items: list[ParameterItem] = field(default_factory=list)
+    # Items for what is not a parameter, but another name of one.
+    alias_items: list[ParameterItem] = field(default_factory=list)
 
     @property
     def declared(self) -> dict[str, Parameter]:
@@ -72,6 +88,18 @@ class ApiPage:
     label: Label | None
     title: Heading | None
     entries: Sequence[Entry]
+    top_blocks: Sequence[Block] = ()
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        """Every block, at any depth."""
+        return list(walk(self.top_blocks))
+
+    @cached_property
+    def is_tensor_page(self) -> bool:
+        """The page of `paddle.Tensor`, whose hundreds of short entries have a layout of their own."""
+        signature = self.declarations[0].signature if self.declarations else None
+        return signature is not None and signature.name == "paddle.Tensor"
 
     @cached_property
     def declarations(self) -> list[Entry]:
@@ -89,23 +117,43 @@ class ApiPage:
                 yield item, declared.get(item.name)
 
 
+def name_by_path(path: PurePosixPath) -> str | None:
+    """The API whose page belongs at this path of the documentation's tree."""
+    _, api, inside = f"/{path}".rpartition("/api/paddle/")
+    if not api or not inside.endswith("_cn.rst"):
+        return None
+    return "paddle." + inside.removesuffix("_cn.rst").removesuffix("__upper").replace("/", ".")
+
+
 def read_api_page(blocks: Sequence[Block]) -> ApiPage:
     label = next((block for block in _before_body(blocks) if isinstance(block, Label)), None)
     title = next((block for block in blocks if isinstance(block, Heading | Directive)), None)
-    if not isinstance(title, Heading) or _topic(title) or _METHOD.match(title.passage.text):
+    if not isinstance(title, Heading) or _opened_by(title) or _METHOD.match(title.passage.text):
         title = None
     entries = _entries(block for block in _unwrapped(blocks) if block is not title)
     for entry in entries:
         declared = set(entry.declared)
         for section in entry.sections_on(Topic.PARAMETERS, Topic.KEYWORD_PARAMETERS):
-            entry.items += _items(section.blocks, declared)
+            for item in _items(section.blocks, declared):
+                item.is_under_keywords = section.topic is Topic.KEYWORD_PARAMETERS
+                entry.items.append(item)
+        if declared and any(item.name not in declared for item in entry.items):
+            _set_aliases_aside(entry, declared)
     if not any(entry.directive for entry in entries) and not title:
         # A few items pasted on their own.
         opening = entries[0].sections[0]
         entries[0].items += _items(opening.blocks, set())
         if entries[0].items:
             opening.topic = Topic.PARAMETERS
-    return ApiPage(label, title, entries)
+    return ApiPage(label, title, entries, blocks)
+
+
+def _set_aliases_aside(entry: Entry, declared: set[str]) -> None:
+    aliases = {name for item in entry.items if (clause := item.alias_clause) for name in clause.names}
+    items, entry.items = entry.items, []
+    for item in items:
+        is_alias = item.name not in declared and (item.name in aliases or "的别名" in item.passages[0].text)
+        (entry.alias_items if is_alias else entry.items).append(item)
 
 
 def _before_body(blocks: Sequence[Block]) -> Iterator[Block]:
@@ -130,11 +178,11 @@ def _entries(blocks: Iterable[Block]) -> list[Entry]:
         if isinstance(block, Directive) and block.name in _DECLARATIONS:
             signature = parse_signature(block.argument, block.argument_start)
             entries.append(Entry(signature, block, [Section(Topic.DESCRIPTION, None)]))
-        elif topic := _topic(block):
-            if topic is Topic.PARAMETERS and entry.sections_on(Topic.PARAMETERS, Topic.ATTRIBUTES, Topic.METHODS):
+        elif section := _opened_by(block):
+            if section.topic is Topic.PARAMETERS and _is_past_parameters(entry):
                 # These are the parameters of a member whose heading was not recognised.
                 entries.append(entry := Entry())
-            entry.sections.append(Section(topic, block, [block] if isinstance(block, Paragraph) else []))
+            entry.sections.append(section)
         elif isinstance(block, Heading):
             if _METHOD.match(block.passage.text) or _ATTRIBUTE.fullmatch(block.passage.text):
                 signature = parse_signature(block.passage.text, block.passage.start)
@@ -148,16 +196,25 @@ def _entries(blocks: Iterable[Block]) -> list[Entry]:
     return entries
 
 
-def _topic(block: Block) -> Topic | None:
+def _is_past_parameters(entry: Entry) -> bool:
+    """A line such as `属性：` in a worked illustration starts no list of members."""
+    members = entry.sections_on(Topic.ATTRIBUTES, Topic.METHODS)
+    return bool(entry.sections_on(Topic.PARAMETERS)) or any(isinstance(one.opener, Heading) for one in members)
+
+
+def _opened_by(block: Block) -> Section | None:
     """The section that a heading opens, or a paragraph whose first or last line is a section's title."""
     if isinstance(block, Heading):
         title = _TITLE.fullmatch(block.passage.text)
     elif isinstance(block, Paragraph):
         text = block.passage.text
-        title = _TITLE.fullmatch(text.rpartition("\n")[2].strip()) or _TITLE.match(text)
+        title = _TITLE.fullmatch(text, len(text) - len(text.rpartition("\n")[2].lstrip())) or _TITLE.match(text)
     else:
         return None
-    return _TITLES[title[1]] if title else None
+    if not title:
+        return None
+    blocks: list[Block] = [block] if isinstance(block, Paragraph) else []
+    return Section(_TITLES[title[1]], block, blocks, title[0].rstrip(), block.passage.start + title.start())
 
 
 def _items(blocks: Sequence[Block], declared: set[str]) -> list[ParameterItem]:

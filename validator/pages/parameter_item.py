@@ -15,6 +15,18 @@ _NAMES = re.compile(
 _BRACKET = re.compile(r"[(（]|[)）]")
 _SEPARATOR = re.compile(r"[\s*]*+([-–—:：]*+)\s*")
 _MARKER = re.compile(r"(?:(?<![\s,，、|;；])[\s,，、|;；]++|^)?(可选(?:项|的|参数)?|(?i:\boptional\b)(?!\s*\[))")
+_ALIAS = r"(?::\w+:)?[`'\"]*+[A-Za-z_]\w*+[`'\"]*+"
+_ALIAS_CLAUSE = re.compile(rf"别名(?:为|是)?[ :：]*+({_ALIAS}(?: *+(?:或者?|和|、|,|，) *+{_ALIAS})*+)", re.ASCII)
+
+
+@dataclass(slots=True)
+class AliasClause:
+    """The words that give a parameter's other names, in a passage that ends at `passage_end`."""
+
+    names: tuple[str, ...]
+    start: int
+    end: int
+    passage_end: int
 
 
 @dataclass(slots=True)
@@ -48,6 +60,8 @@ class ParameterItem:
     description_start: int
     blocks: list[Block]
     is_variadic: bool
+    is_bulleted: bool = True
+    is_under_keywords: bool = False
 
     @property
     def name(self) -> str:
@@ -60,6 +74,14 @@ class ParameterItem:
     @property
     def passages(self) -> Sequence[Passage]:
         return list(passages_in(self.blocks))
+
+    @property
+    def alias_clause(self) -> AliasClause | None:
+        for passage in self.passages:
+            if "别名" in passage.text and (found := _ALIAS_CLAUSE.search(passage.text)):
+                names = tuple(re.findall(r"(?<![:\w])\w++(?!:)", found[1], re.ASCII))
+                return AliasClause(names, passage.start + found.start(), passage.start + found.end(), passage.end)
+        return None
 
 
 def read_item(block: Block) -> ParameterItem | None:
@@ -80,7 +102,8 @@ def read_item(block: Block) -> ParameterItem | None:
     names = tuple(re.findall(r"\w+", head["names"].replace("\\", "")))
     start, end = (passage.start + offset for offset in head.span("names"))
     is_variadic = head["lead"].count("*") not in (0, 2) or "\\*" in head["lead"]
-    return ParameterItem(names, start, end, bracket, passage.start + separator.end(), blocks, is_variadic)
+    description_start = passage.start + separator.end()
+    return ParameterItem(names, start, end, bracket, description_start, blocks, is_variadic, isinstance(block, Item))
 
 
 def _bracket(passage: Passage, at: int) -> TypeBracket | None:

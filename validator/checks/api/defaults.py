@@ -122,7 +122,8 @@ def default_meaning(document: Document, parameters: Parameters) -> Iterator[Prob
 
 
 def _explains(item: ParameterItem, default: str, stated: Sequence[StatedDefault], phrases: Sequence[str]) -> bool:
-    rest = _description(item)[:_LONGEST_DESCRIPTION]
+    # A ban on leaving it empty does not say what an empty one does.
+    rest = _description(item)[:_LONGEST_DESCRIPTION].replace("不能为空", "")
     for one in stated:
         text, start, end = one.passage.text, one.start - one.passage.start, one.end - one.passage.start
         before, after = text[max(start - 20, 0) : start], text[end : end + 200]

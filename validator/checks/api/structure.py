@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
+from validator.checks.api.declaration import is_misplaced
 from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
 from validator.document import Document
 from validator.language import Text
@@ -42,7 +43,7 @@ def label(document: Document, parameters: Parameters) -> Iterator[Problem]:
             f'The label {excerpt(found)} does not match the declared {signature.name}: write ".. _{right}:".',
         )
         yield Problem(start, end, message, (Edit(start, end, right),))
-    elif by_path and not agreed:
+    elif by_path and not agreed and is_misplaced(document, signature.name):
         file = f"api/{signature.name.replace('.', '/')}_cn.rst"
         message = Text(
             f"文件路径与声明的 {signature.name} 不符：该 API 的文档应位于 {file}，标签为 {by_name}；"
