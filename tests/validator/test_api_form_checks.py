@@ -169,3 +169,8 @@ def test_only_a_method_that_is_also_a_function_needs_a_pointer(heading, count):
 def test_a_ban_on_an_empty_value_does_not_explain_the_default():
     text = api_page("shift(ids=None)", "**ids** (Tensor，可选) - 编号，采样时不能为空。默认值为 None。")
     assert findings(text, "api-default-meaning")
+
+
+def test_a_default_on_the_next_line_is_only_a_wrapped_line():
+    text = api_page("shift(step=12)", "**step** (int，可选) - 步数，默认为\n        12。")
+    assert conventions(text) == ["rst-no-hard-wrap"]

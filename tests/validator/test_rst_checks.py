@@ -153,6 +153,7 @@ def test_markdown_is_not_held_to_these_rules():
     [
         ("rst-code-literal", "取 `x`，见 `some long term` 和 :attr:`y`。", ["`x`"]),
         ("rst-code-literal", "即“Transformer”，取‘zero_fill’。", ["‘zero_fill’"]),
+        ("rst-code-literal", "如果：attr: `x` 未设置。", []),
         ("rst-math", "系数 \\alpha 很小。", ["\\alpha"]),
         ("rst-math", "系数 `\\frac{1}{2}` 很小。", ["\\frac"]),
         ("rst-math", "路径 ``C:\\sum``，价格 $5 到 $6，换行符 \\n。", []),

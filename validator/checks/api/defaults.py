@@ -100,7 +100,8 @@ def _names_value(item: ParameterItem, default: str, stated: Sequence[StatedDefau
         clause = re.split("[。；]", text[max(at - 40, 0) : at])[-1] + re.split("[。；]", text[at : at + 60])[0]
         if not _is_rival(default, one.value) and value.search(clause):
             return True
-    return default == "None" and bool(value.search(_description(item)))
+    goes_on_below = any(not one.value and one.end == one.passage.end for one in stated)
+    return (default == "None" or goes_on_below) and bool(value.search(_description(item)))
 
 
 @check("api-default-meaning")

@@ -11,6 +11,7 @@ from validator.markup.blocks import Math
 from validator.markup.passage import Mask, Passage
 
 _CODE = re.compile(r"""[A-Za-z_][\w.]*(?:\(\)| ?=+ ?[-\w.'"]+)?|-?[0-9.]+|(['"])[\w.:-]+\1""", re.ASCII)
+_ROLE_ENDINGS = (":", "attr: ", "code: ", "math: ", "ref: ")
 _CURLY = re.compile(r"[‘“’”]([A-Za-z_][\w.:-]{0,60})[’”‘“]", re.ASCII)
 _LATEX = re.compile(r"\$\$|\$[^$\s][^$\n]{0,200}?(?<=\S)\$|\\+([A-Za-z]{2,})|(?<=[A-Za-z0-9)])[_^]\{")
 # Text, and arguments that are names rather than mathematics.
@@ -39,7 +40,7 @@ def _single_backticks(document: Document) -> Iterator[Problem]:
             if span.end - span.start != len(span.text) + 2 or text[span.start] != "`":
                 continue
             # Broken markup is rst-inline-markup's to report.
-            is_sound = "`" not in passage.prose and text[span.start - 1 : span.start] != ":"
+            is_sound = "`" not in passage.prose and not text.endswith(_ROLE_ENDINGS, 0, span.start)
             if is_sound and not passage.rigid and _CODE.fullmatch(span.text):
                 code = excerpt(span.text)
                 message = Text(
