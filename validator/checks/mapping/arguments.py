@@ -7,7 +7,7 @@ from itertools import islice
 from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
 from validator.document import Document
 from validator.language import Text
-from validator.pages.mapping import Overload
+from validator.pages.mapping import Overload, Row
 from validator.pages.snippet import Half, Pair, dotted_name, last_name
 
 _CASTS = ("astype", "cast")
@@ -32,6 +32,7 @@ def inplace(document: Document, parameters: Parameters) -> Iterator[Problem]:
 @check("mapping-out-assign")
 def out_assign(document: Document, parameters: Parameters) -> Iterator[Problem]:
     for overload in document.mapping.overloads:
+        row = overload.torch_only_row("out") if overload.examples else None
         for pair in overload.pairs:
             arguments = overload.passed(pair)
             out = arguments.get("out")
@@ -39,7 +40,7 @@ def out_assign(document: Document, parameters: Parameters) -> Iterator[Problem]:
                 continue
             # Whether `out` is a tuple is the other convention's to say.
             tuples = document.rulebook.by_id.get("mapping-out-tuple")
-            if not (tuples and _out_is_tuple(overload, out, arguments, tuples.parameters)):
+            if not (tuples and _out_is_tuple(overload, row, out, arguments, tuples.parameters)):
                 yield from _out_not_filled(document, pair.paddle, out.id, parameters)
 
 
@@ -79,12 +80,13 @@ def _out_not_filled(document: Document, half: Half, out: str, parameters: Parame
 @check("mapping-out-tuple")
 def out_tuple(document: Document, parameters: Parameters) -> Iterator[Problem]:
     for overload in document.mapping.overloads:
+        row = overload.torch_only_row("out") if overload.examples else None
         for pair in overload.pairs:
             arguments = overload.passed(pair)
             # The half may call another API by mistake, and still show how `out` is handled.
             keywords = (word.value for call in pair.torch.calls for word in call.keywords if word.arg == "out")
             out = arguments.get("out") or next(keywords, None)
-            if out is None or not _out_is_tuple(overload, out, arguments, parameters):
+            if out is None or not _out_is_tuple(overload, row, out, arguments, parameters):
                 continue
             whole = [call for call in pair.paddle.calls if _assigns_whole(call, out)]
             for call in whole:
@@ -103,9 +105,10 @@ def out_tuple(document: Document, parameters: Parameters) -> Iterator[Problem]:
                 yield Problem(*pair.torch.span(out), message, minor=True)
 
 
-def _out_is_tuple(overload: Overload, out: ast.expr, arguments: dict[str, ast.expr], parameters: Parameters) -> bool:
+def _out_is_tuple(
+    overload: Overload, row: Row | None, out: ast.expr, arguments: dict[str, ast.expr], parameters: Parameters
+) -> bool:
     name = overload.torch.name if overload.torch else ""
-    row = overload.torch_only_row("out")
     return (
         isinstance(out, ast.Tuple | ast.List)
         or name in parameters["tuple_apis"]

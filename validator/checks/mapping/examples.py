@@ -72,7 +72,11 @@ def _shown(overload: Overload, example: ConversionExample) -> set[str]:
 @check("mapping-example-wrong")
 def example_wrong(document: Document, parameters: Parameters) -> Iterator[Problem]:
     for overload in document.mapping.overloads:
-        renamed = _renamed(document, overload) if overload.examples else {}
+        if not overload.examples:
+            continue
+        renamed = _renamed(document, overload)
+        # An argument that only Paddle has needs a value of its own.
+        paddle_only = {name for row in overload.rows if not row.torch_names for name in row.paddle_names}
         for example in overload.examples:
             for half in example.halves:
                 if half.error:
@@ -82,7 +86,7 @@ def example_wrong(document: Document, parameters: Parameters) -> Iterator[Proble
             for pair in example.pairs:
                 if pair.torch.statements and pair.paddle.statements:
                     faults = chain(
-                        _unshared_inputs(overload, pair, parameters),
+                        _unshared_inputs(pair, paddle_only, parameters),
                         _other_numbers(pair),
                         _torch_keywords(overload, pair, renamed),
                     )
@@ -141,12 +145,11 @@ def _other_framework(half: Half) -> Iterator[Problem]:
         yield Problem(*half.span(use), message)
 
 
-def _unshared_inputs(overload: Overload, pair: Pair, parameters: Parameters) -> Iterator[Problem]:
+def _unshared_inputs(pair: Pair, paddle_only: set[str], parameters: Parameters) -> Iterator[Problem]:
     known = {*_BUILTINS, *parameters["ambient_names"], *pair.paddle.bound_names, *pair.torch.bound_names}
     known.update(pair.torch.names)
     known.update(node.arg for node in pair.torch.nodes if isinstance(node, ast.keyword))
-    # An argument that only Paddle has needs a value of its own, and imports go without saying.
-    known.update(name for row in overload.rows if not row.torch_names for name in row.paddle_names)
+    # Imports go without saying.
     modules = {
         node.value.id
         for node in pair.paddle.nodes
@@ -156,7 +159,7 @@ def _unshared_inputs(overload: Overload, pair: Pair, parameters: Parameters) -> 
     if any(isinstance(statement, ast.FunctionDef | ast.ClassDef) for statement in pair.paddle.statements):
         return
     strangers = [node for node in pair.paddle.nodes if isinstance(node, ast.Name) and node.id not in known]
-    if strangers:
+    if strangers := [node for node in strangers if node.id not in paddle_only]:
         first = min(strangers, key=pair.paddle.span)
         names = excerpt(", ".join(dict.fromkeys(node.id for node in strangers)))
         message = Text(

@@ -12,8 +12,9 @@ from validator.language import Text
 from validator.markup.passage import Passage, has_han
 from validator.rulebook import Kind
 
+# A mark before another or before a dash, after an opening bracket or a sentence's end, or before any text.
 _STRAY = re.compile(
-    r"[，。、；：](?: *+[，。、；：])+|[，、；](?=——)|(?<=[（(])[，。、；：]|(?<=[！？])[，。、]|\A[，。、；]"
+    r"[，。、；：](?:(?: *+[，。、；：])+|(?<=[，、；])(?=——)|(?<=[（(].)|(?<=[！？][，。、])|(?<=\A[，。、；]))"
 )
 # Radicals, invisible characters, full-width letters and digits, and Cyrillic next to Latin.
 _ODD = re.compile("[\u2e80-\u2fd5\u200b\u2060\ufeff０-９Ａ-Ｚａ-ｚаеорсху]")
