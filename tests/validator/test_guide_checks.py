@@ -28,6 +28,7 @@ def reminded(text):
         ("terminology", "执行 python run.py 或 python -m pip 即可。", []),
         ("terminology", "对数据执行 op 操作。\n\n```cpp\nvoid reduce(Kind op, int n);\n```", []),
         ("terminology", "> **补充**：很慢。\n\n补充单测：见下文。", ["补充"]),
+        ("spelling", "新功能需要撰写设计文档。", []),
         ("spelling", "Two stgaes. All stages end, and stages begin.", ["stgaes"]),
         ("spelling", "Call `defualt` or see a/defualt/b. Files, files and flies.", []),
         ("heading-structure", "## 一、编译\n\n### 1. 准备\n\n### 2. 运行\n", []),

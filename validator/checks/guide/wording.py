@@ -76,7 +76,9 @@ def _own_words(passage: Passage) -> Passage:
 
 @check("guide-spelling")
 def spelling(document: Document, parameters: Parameters) -> Iterator[Problem]:
-    yield from wrong_terms(document, _borrowed(document, "typo", "confusables"))
+    jargon = parameters["reference_jargon"]
+    confusables = _borrowed(document, "typo", "confusables")
+    yield from wrong_terms(document, [one for one in confusables if not any(word in one["right"] for word in jargon)])
     words = [
         (passage.start + word.start(), word[0])
         for passage in document.passages
@@ -85,13 +87,18 @@ def spelling(document: Document, parameters: Parameters) -> Iterator[Problem]:
     counts = Counter(word.lower() for _, word in words)
     real = {word for pair in parameters["real_anagrams"] for word in pair.split()}
     for start, word in words:
-        lower = word.lower()
-        right = parameters["english"].get(lower)
-        if not right and counts[lower] <= _MOST_SLIPS and lower not in real and len(lower) >= _SHORTEST_SWAP:
-            right = _unswapped(lower, counts)
-        if right:
-            right, end = right.capitalize() if word[0].isupper() else right, start + len(word)
+        lower, end = word.lower(), start + len(word)
+        is_rare = counts[lower] <= _MOST_SLIPS and lower not in real and len(lower) >= _SHORTEST_SWAP
+        listed = parameters["english"].get(lower)
+        if right := listed or (_unswapped(lower, counts) if is_rare else None):
+            right = right.capitalize() if word[0].isupper() else right
             message = Text(f"「{word}」拼错了：请写成「{right}」。", f'"{word}" is misspelt: write "{right}".')
+            if not listed:
+                # The commoner spelling is usually the right one, but not always.
+                message = Text(
+                    f"这里写的是「{word}」，本页别处却是「{right}」：请改正拼错的那一种。",
+                    f'This has "{word}" where the rest of the page has "{right}": correct the one that is misspelt.',
+                )
             yield Problem(start, end, message, (Edit(start, end, right),))
 
 
