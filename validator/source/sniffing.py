@@ -39,10 +39,9 @@ def language_of(text: str) -> Kind | None:
 def _is_cpp(text: str) -> bool:
     code = _CPP_QUOTED.sub(" ", text)
     lines = [line for line in map(str.strip, code.split("\n")) if line]
-    closed = sum(line.endswith((";", "{", "\\")) or bool(_DIRECTIVE.match(line)) for line in lines)
-    if not closed or closed * 12 < len(lines) or not _CPP_SIGN.search(code):
+    if not any(line.endswith(";") or _DIRECTIVE.match(line) for line in lines) or not _CPP_SIGN.search(code):
         return False
-    if not any(line.endswith(";") or _DIRECTIVE.match(line) for line in lines):
+    if sum(line.endswith((";", "{", ",", "\\")) or bool(_DIRECTIVE.match(line)) for line in lines) * 4 < len(lines):
         return False
     return not any(_is_page_line(line) for line in lines if not _DIRECTIVE.match(line))
 

@@ -19,13 +19,13 @@ def alias_by_assignment(document: Document, parameters: Parameters) -> Iterator[
     if document.path.suffix or "paddle" in document.text.lower():
         yield from _renamed_imports(source)
     public = [one for one in public_definitions(document) if isinstance(one, Function)]
-    defined = {one.name: one for one in source.top_level if isinstance(one, Function)}
+    defined = {one.name: one for one in public}
     # Comparing whole bodies is costly, so only those with the same outline are compared.
     outlines: dict[tuple[object, ...], list[Function]] = {}
     for function in public:
         if target := _forwarded_to(function):
             yield from _wrapper(source, function, target, defined.get(target))
-        elif any(not isinstance(statement, ast.Pass | ast.Expr | ast.Raise) for statement in _body(function)):
+        elif not all(map(_is_trivial, _body(function))):
             outline = (*(argument.arg for argument, _ in parameters_of(function)), *map(type, _body(function)))
             outlines.setdefault(outline, []).append(function)
     for alike in outlines.values():
@@ -49,6 +49,12 @@ def _renamed_imports(source: PythonSource) -> Iterator[Problem]:
 
 def _body(function: Function) -> Sequence[ast.stmt]:
     return function.body[ast.get_docstring(function, clean=False) is not None :]
+
+
+def _is_trivial(statement: ast.stmt) -> bool:
+    """Stubs and constants are alike by chance."""
+    returns_constant = isinstance(statement, ast.Return) and isinstance(statement.value, ast.Constant | ast.Name)
+    return returns_constant or isinstance(statement, ast.Pass | ast.Expr | ast.Raise)
 
 
 def _forwarded_to(function: Function) -> str:

@@ -111,7 +111,8 @@ def _specific(source: CppSource, condition: range, expected: bool) -> tuple[str,
     (at,) = comparisons
     operator = source.word(at) if expected else _OPPOSITES[source.word(at)]
     left, right = source.quote(range(condition.start, at)), source.quote(range(at + 1, condition.stop))
-    if not left or not right:
+    # The macros copy their operands, and a `type_info` cannot be copied.
+    if not left or not right or any(source.word(at) == "typeid" for at in outer):
         return None
     if (operator, right) == ("!=", "nullptr"):
         return "PADDLE_ENFORCE_NOT_NULL", left

@@ -54,7 +54,7 @@ def _local(source: CppSource, variable: Variable) -> Iterator[Problem]:
             "use a local object or std::make_unique, not a shared_ptr.",
         )
         yield Problem(*span, message)
-    elif is_raw and any(_releases(source, at) for at in uses):
+    elif is_raw and _is_released_late(source, variable, uses):
         message = Text(
             f"{name} 用裸指针持有 new 出的对象，中途抛出异常就会泄漏：请在创建时就交给 std::unique_ptr 或容器。",
             f"{name} holds the result of new in a raw pointer, which leaks if anything throws: "
@@ -69,22 +69,33 @@ def _only_borrows(source: CppSource, at: int) -> bool:
     return source.word(at - 1) == "*" or source.words(range(at + 1, at + 3)) == [".", "get"]
 
 
+def _is_released_late(source: CppSource, variable: Variable, uses: Sequence[int]) -> bool:
+    """Wrapping it in the next statement is soon enough, and a pointer stored elsewhere has another owner."""
+    if any(source.word(at - 1) == "=" and source.word(at + 1) == ";" for at in uses):
+        return False
+    return any(_releases(source, at) and source.holds((";",), range(variable.scope.start, at)) for at in uses)
+
+
 def _releases(source: CppSource, at: int) -> bool:
     """Whether this use deletes the pointer, or only now hands it to a smart pointer."""
-    before = source.words(range(max(at - 10, 0), at))
+    before = _leading_words(source, at)
     if before[-1:] == ["delete"] or before[-3:] == ["delete", "[", "]"]:
         return source.word(at + 1) == ";"
-    statement = before[len(before) - before[::-1].index(";") :] if ";" in before else before
-    is_wrapped = before[-2:-1] == ["reset"] or bool({"shared_ptr", "unique_ptr"} & set(statement))
+    is_wrapped = before[-2:-1] == ["reset"] or bool({"shared_ptr", "unique_ptr"} & set(before))
     return is_wrapped and before[-1:] == ["("] and source.word(at + 1) == ")"
 
 
 def _is_kept(source: CppSource, at: int, body: range) -> bool:
     """Whether the object also stays in a member or a static, which makes a second owner."""
-    before = source.words(range(max(at - 12, 0), at))
-    statement = before[len(before) - before[::-1].index(";") :] if ";" in before else before
-    target = next((word for word in statement if word.isidentifier() and word not in ("this", "auto")), "")
+    before = _leading_words(source, at)
+    target = next((word for word in before if word.isidentifier() and word not in ("this", "auto")), "")
     return target.endswith("_") or source.holds(("static", "thread_local"), body)
+
+
+def _leading_words(source: CppSource, at: int) -> list[str]:
+    """The last few words of the same statement before this token."""
+    words = source.words(range(max(at - 12, 0), at))
+    return words[max((index + 1 for index, word in enumerate(words) if word in (";", "{", "}")), default=0) :]
 
 
 def _is_explained(source: CppSource, at: int, reasons: Sequence[str]) -> bool:

@@ -9,11 +9,12 @@ from validator.document import Document
 from validator.source.python import Function
 
 _CALLED_THROUGH_PADDLE = re.compile(r"(?<![\w.])paddle\.((?:\w++\.)*+)(\w++)\(")
+_EXAMPLE = re.compile(r"Examples?:|>>>")
 _INTERNAL = re.compile(r"(?<![^.])(?:_|base\.|fluid\.)")
 
 
 def public_definitions(document: Document) -> Iterator[Function | ast.ClassDef]:
-    """What the module exports, and what its docstring's example calls as `paddle.….name(…)`."""
+    """What the module exports or, if it lists nothing, each whose own example calls it as `paddle.….name(…)`."""
     if not is_paddle_package(document):
         return
     source = document.python
@@ -21,9 +22,10 @@ def public_definitions(document: Document) -> Iterator[Function | ast.ClassDef]:
     exported = source.exported if document.path.suffix or "paddle" in document.text.lower() else ()
     for statement in source.top_level:
         if isinstance(statement, Function | ast.ClassDef) and not statement.name.startswith("_"):
-            calls = _CALLED_THROUGH_PADDLE.findall(ast.get_docstring(statement, clean=False) or "")
+            _, *examples = _EXAMPLE.split(ast.get_docstring(statement, clean=False) or "", maxsplit=1)
+            calls = _CALLED_THROUGH_PADDLE.findall("".join(examples))
             is_shown = any(name == statement.name and not _INTERNAL.search(module) for module, name in calls)
-            if is_shown or statement.name in exported:
+            if statement.name in exported if exported else is_shown:
                 yield statement
 
 

@@ -28,6 +28,9 @@ def const_ref(document: Document, parameters: Parameters) -> Iterator[Problem]:
         function = source.function_at(variable.at)
         if variable.role == "parameter" and (not function or function.is_virtual):
             continue
+        # The kernel registry prescribes `std::vector<DenseTensor*>`, by value, for a list of outputs.
+        if source.holds(("*",), variable.declaration) and not variable.is_const and not variable.indirection:
+            continue
         if variable.role == "local" and (
             len(variable.value) != 1 or (source.word(variable.value.start), function) not in constants
         ):
