@@ -49,6 +49,21 @@ def test_what_only_resembles_a_typo_passes(text):
     assert findings(page(text), "typo") == []
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "把输入平移若干步。、",
+        '.. csv-table::\n\n    " :ref:`paddle.nn.Unlatten <cn_api_paddle_nn_Unflatten>` ", "展开"',
+    ],
+)
+def test_a_typo_is_not_reported_again_by_another_convention(text):
+    def conventions(body):
+        draft = api_page("shift(x)").replace("把输入平移若干步。", f"把输入平移。\n\n{body}")
+        return [finding.convention for finding in findings(draft, path="Overview_cn.rst")]
+
+    assert sorted(conventions(text)) == sorted([*conventions(""), "typo"])
+
+
 def test_a_sibling_api_is_no_misspelling():
     assert findings(page("另见 bitwise_or。", "bitwise_xor(x)"), "typo") == []
 

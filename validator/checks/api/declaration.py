@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from validator.checks.registry import Cue, Edit, Parameters, Problem, check, excerpt
+from validator.checks.spelling import is_slip
 from validator.document import Document
 from validator.language import Text
 from validator.markup.blocks import Comment, Directive, Heading, Paragraph, Table, passages_in
@@ -210,7 +211,9 @@ def _overview_rows(document: Document) -> Iterator[Problem]:
                 *owners, name = shown.split(".")
                 # A method links to the page of its class.
                 is_method = len(owners) == 1 and owners[0] != "paddle" and target.lower().endswith(owners[0].lower())
-                if not target.endswith(f"_{name}") and not is_method:
+                # A misspelt name is reported as a typo.
+                is_typo = is_slip(name, "_".join(target.split("_")[-1 - name.count("_") :]))
+                if not target.endswith(f"_{name}") and not (is_method or is_typo):
                     message = Text(
                         f"这一行显示的是 {excerpt(shown)}，链接却指向 {excerpt(target, 90)}：请让两者是同一个 API。",
                         f"This row shows {excerpt(shown)} but links to {excerpt(target, 90)}: "

@@ -105,7 +105,8 @@ def _unended(passage: Passage, minor: bool = False) -> Iterator[Problem]:
         return
     tail = excerpt(passage.text[-16:])
     wrong = visible[-1] if visible[-1] in "，；、,;" else ""
-    if wrong in (",", ";"):  # An ASCII mark has its own finding.
+    # An ASCII mark, and a stray one after the full stop, have their own findings.
+    if wrong in (",", ";") or (wrong and visible[:-1].endswith("。")):
         return
     if wrong:
         end = passage.start + len(visible)
