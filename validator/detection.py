@@ -36,6 +36,8 @@ _MAPPING_PART = re.compile(
 )
 _RFC_CHAPTER = re.compile(r"^#+ *[一二三四五六七八]、 *(?:概述|飞桨现状|业内方案调研|对比分析|设计思路)", re.MULTILINE)
 
+_RFC_HEADER = re.compile(r"^\| *API ?名称[^\n]*\n[^\n]*\n\| *提交作者", re.MULTILINE)
+
 
 def detect(path: PurePosixPath, text: str) -> tuple[Syntax, Kind]:
     suffix = path.suffix.lower()
@@ -60,8 +62,13 @@ def detect(path: PurePosixPath, text: str) -> tuple[Syntax, Kind]:
         return Syntax.RST, Kind.API if is_chinese and (is_api or "/api/paddle/" in f"/{path}") else Kind.GUIDE
     if _MAPPING_PART.match(text) or ("api_difference" in path.parts[:-1] and "." in path.stem):
         return Syntax.MARKDOWN, Kind.MAPPING
-    is_rfc = "rfcs" in path.parts[:-1] or len(_RFC_CHAPTER.findall(unfenced)) > 1
-    return Syntax.MARKDOWN, Kind.RFC if is_rfc else Kind.GUIDE
+    return Syntax.MARKDOWN, Kind.RFC if _is_rfc(path, unfenced) else Kind.GUIDE
+
+
+def _is_rfc(path: PurePosixPath, text: str) -> bool:
+    if "rfcs" in path.parts[:-1]:
+        return not path.stem.lower().startswith("readme")
+    return len(_RFC_CHAPTER.findall(text)) > 1 or bool(_RFC_HEADER.search(text, 0, 2000))
 
 
 def _reads_as_rst(text: str, is_api: bool, hinted: Syntax | None) -> bool:

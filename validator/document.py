@@ -14,6 +14,7 @@ from validator.markup.passage import Passage
 from validator.neighbours import Neighbours
 from validator.pages.api import ApiPage, read_api_page
 from validator.pages.mapping import MappingPage, read_mapping_page
+from validator.pages.rfc import RfcPage
 from validator.report import Region
 from validator.rulebook import Kind, Rulebook
 from validator.surroundings import NOWHERE, Surroundings
@@ -75,6 +76,11 @@ class Document:
         from validator.source.python import read_python
 
         return read_python(self.text if self.kind is Kind.PYTHON else "")
+
+    @cached_property
+    def rfc(self) -> RfcPage:
+        """Empty unless this is an RFC."""
+        return RfcPage(self.blocks if self.kind is Kind.RFC else (), self.text, self.path)
 
     @cached_property
     def _line_starts(self) -> list[int]:
