@@ -66,9 +66,8 @@ def detect(path: PurePosixPath, text: str) -> tuple[Syntax, Kind]:
 
 
 def _is_rfc(path: PurePosixPath, text: str) -> bool:
-    if "rfcs" in path.parts[:-1]:
-        return not path.stem.lower().startswith("readme")
-    return len(_RFC_CHAPTER.findall(text)) > 1 or bool(_RFC_HEADER.search(text, 0, 2000))
+    """Whatever lies under `rfcs/` is no guide; the page model tells which of those design an API."""
+    return "rfcs" in path.parts[:-1] or len(_RFC_CHAPTER.findall(text)) > 1 or bool(_RFC_HEADER.search(text, 0, 2000))
 
 
 def _reads_as_rst(text: str, is_api: bool, hinted: Syntax | None) -> bool:

@@ -14,12 +14,12 @@ from validator.markup.passage import Passage
 from validator.neighbours import Neighbours
 from validator.pages.api import ApiPage, read_api_page
 from validator.pages.mapping import MappingPage, read_mapping_page
-from validator.pages.rfc import RfcPage
 from validator.report import Region
 from validator.rulebook import Kind, Rulebook
 from validator.surroundings import NOWHERE, Surroundings
 
 if TYPE_CHECKING:
+    from validator.pages.rfc import RfcPage
     from validator.source.cpp import CppSource
     from validator.source.python import PythonSource
 
@@ -78,8 +78,10 @@ class Document:
         return read_python(self.text if self.kind is Kind.PYTHON else "")
 
     @cached_property
-    def rfc(self) -> RfcPage:
-        """Empty unless this is an RFC."""
+    def rfc(self) -> "RfcPage":
+        """Empty unless this is an RFC. Imported here, so that other pages do not pay for it."""
+        from validator.pages.rfc import RfcPage
+
         return RfcPage(self.blocks if self.kind is Kind.RFC else (), self.text, self.path)
 
     @cached_property

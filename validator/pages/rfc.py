@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from itertools import islice
@@ -10,7 +9,7 @@ from pathlib import PurePosixPath
 
 from validator.markup.blocks import Block, Heading, Paragraph, Table
 from validator.markup.passage import Mask, Passage
-from validator.pages.rfc_interfaces import Description, Interface, read_descriptions, read_interfaces
+from validator.pages.rfc_interfaces import Description, Interface, Mention, read_descriptions, read_interfaces
 from validator.pages.rfc_outline import Chapter, Part, Section, read_chapters, read_parts
 
 _MAX_NAMES = 50
@@ -18,21 +17,13 @@ _NAME = re.compile(r"(?<![\w.\\])[A-Za-z][\w\\]*+(?:\.(?:\[Tensor\.\])?[A-Za-z_]
 _NOT_NAMES = frozenset({"api", "apis", "paddle", "paddlepaddle", "tensor", "rfc", "op", "design", "for", "and"})
 _FILE_PREFIX = re.compile(r"^[0-9_-]*(?:api[_-])?(?:design[_-])?(?:for[_-])?", re.IGNORECASE)
 _DATE = re.compile(r"(20[0-9]{2})[-./年 ]{0,3}([0-9]{1,2})[-./月 ]{0,3}([0-9]{1,2})")
-_TITLE_WORDS = re.compile(r"设计文档|设计|文档|新增|增强|升级|[为和与及]")
+_TITLE_WORDS = re.compile(r"设计文档|设计|文档|\bAPI\b|API(?=设计|增强)|新增|增强|升级|[为和与及]")
+_TENSOR_MODULES = frozenset(
+    f"paddle{module}"
+    for module in ("", ".linalg", ".fft", ".signal", ".sparse", ".incubate", ".incubate.sparse", ".nn.functional")
+)
+_OPERANDS = frozenset({"x", "input", "inputs", "src", "tensor", "tensors"})
 _FIELDS = {"api": "api名称", "author": "作者", "date": "时间", "version": "版本号", "base": "依赖", "file": "文件名"}
-
-
-@dataclass(frozen=True, slots=True)
-class Mention:
-    """The name of an API, with as much of its path as was written."""
-
-    path: str
-    start: int
-    end: int
-
-    @property
-    def name(self) -> str:
-        return self.path.rpartition(".")[2]
 
 
 def key(name: str) -> str:
@@ -51,9 +42,9 @@ class RfcPage:
     def __init__(self, blocks: Sequence[Block], source: str, path: PurePosixPath) -> None:
         self._source = source
         self._path = path
-        # The template is all that the conventions forbid, and rightly so.
-        self.is_template = path.stem.lower().endswith("template")
-        blocks = () if self.is_template else blocks
+        # A template, or a README that explains one, is rightly full of prompts and empty chapters.
+        self.is_proposal = not re.search("^readme|template(?:_cn|_en)?$", path.stem.lower())
+        blocks = blocks if self.is_proposal else ()
         self.chapters: Mapping[Chapter, Section] = read_chapters(blocks)
         self.parts: Mapping[Part, Section] = read_parts(self.chapters)
         first = min((chapter.heading.start for chapter in self.chapters.values()), default=len(source))
@@ -114,7 +105,9 @@ class RfcPage:
             return False
         if self.title is None and not self.header:
             return bool(self.chapters)
-        return bool(self.interfaces or self.cell_names or ("api" in self.header and self.title_names))
+        cell = self.header.get("api")
+        is_named = bool(self.cell_names and cell and not _is_phrase(cell))
+        return is_named or bool(self.interfaces) or bool(cell and self.title_names and not self.cell_names)
 
     @cached_property
     def has_whole_design(self) -> bool:
@@ -159,6 +152,23 @@ class RfcPage:
         found = read_descriptions(naming, self._source) if naming else ()
         return [one for one in found if key(one.name) not in self.subjects]
 
+    @cached_property
+    def tensor_functions(self) -> Sequence[Interface]:
+        """The designed functions that compute on tensors, as opposed to methods, classes and utilities."""
+        functions = (one for one in self.interfaces if one.parameters and not one.is_method and not one.is_class)
+        return [one for one in functions if _is_tensor_function(self.full_path(one), one)]
+
+    def sections(self, *names: Chapter | Part) -> list[Section]:
+        """Those of these chapters and parts that the draft has."""
+        found = (self.chapters.get(name) if isinstance(name, Chapter) else self.parts.get(name) for name in names)
+        return [section for section in found if section]
+
+    def passages(self, *names: Chapter | Part) -> list[Passage]:
+        return [passage for section in self.sections(*names) for passage in section.passages]
+
+    def prose(self, *names: Chapter | Part) -> str:
+        return "\n".join(section.prose for section in self.sections(*names))
+
     def full_path(self, interface: Interface) -> str:
         """The dotted path of a designed API, from the header if its signature has none; empty if it is not given."""
         if interface.is_method:
@@ -181,6 +191,14 @@ class RfcPage:
         return _is_ours(path) and (self._is_subject(path) or path.startswith(("paddle.", "Tensor.")))
 
 
+def _is_tensor_function(path: str, interface: Interface) -> bool:
+    module = path.rpartition(".")[0]
+    if path and module not in _TENSOR_MODULES:
+        return False
+    names = interface.parameter_names
+    return names[0] in _OPERANDS or (bool(path) and names != ["dtype"])
+
+
 def _is_ours(path: str) -> bool:
     """Public, and not of another framework."""
     head, dot, _ = path.partition(".")
@@ -192,5 +210,9 @@ def _names_in(passage: Passage | None) -> list[Mention]:
     if passage is None:
         return []
     names = list(islice(mentions(passage), _MAX_NAMES))
-    is_phrase = any(char.isalpha() and not char.isascii() for char in _TITLE_WORDS.sub("", passage.plain))
-    return [name for name in names if "." in name.path or not is_phrase]
+    return [name for name in names if "." in name.path] if _is_phrase(passage) else names
+
+
+def _is_phrase(passage: Passage) -> bool:
+    rest = _TITLE_WORDS.sub("/", passage.plain)
+    return any(char.isalpha() and not char.isascii() for char in rest) or bool(re.search(r"\w +\w", rest))

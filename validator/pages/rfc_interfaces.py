@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from validator.markup.blocks import Code, Table, walk
+from validator.markup.blocks import Code, Heading, Table, walk
+from validator.markup.passage import Mask, Passage
 from validator.pages.rfc_outline import Section
 from validator.pages.signature import Parameter, parse_signature
 
@@ -19,19 +20,30 @@ _COMMENT = re.compile(r"(?<!\S)#[^\n]*")
 _USE = re.compile(r"(?:[=(\[]|\breturn|>>>|\bvoid|\bTensor) *$")
 _DECLARATION = re.compile(r"(?:^[\s>*+\-0-9.]*|(?:API|设计为|[:：])\s*|\)`?\s*[和及、]\s*)`*$")
 _ITEM = re.compile(
-    r"^[ \t]*+(?:参数 ?)?(?P<marks>[`*]{0,4}+)(?P<name>[A-Za-z_][A-Za-z0-9_\\]*+)[`*]*+ *+(?P<colon>[:：]?) *+"
-    r"(?:[(（](?P<kinds>(?:[^()（）\n]|\([^()\n]*+\))*+)[)）])?[`*]*+ *+(?P<dash>[-–—:：,，]*+)(?P<meaning>[^\n]*)",
+    r"^[ \t]*+(?:参数 ?)?(?P<marks>[`*]{0,4}+)(?P<name>[A-Za-z_][A-Za-z0-9_\\]*+)(?!\.)[`*]*+ *+"
+    r"(?P<colon>[:：]?) *+(?:[(（](?P<kinds>(?:[^()（）\n]|\([^()\n]*+\))*+)[)）])?"
+    r"[`*]*+ *+(?P<dash>[-–—:：,，]*+)(?P<meaning>[^\n]*)",
     re.MULTILINE,
 )
 
 
 @dataclass(frozen=True, slots=True)
-class Interface:
-    """One written signature. `parameters` lacks `self`, and is None where they cannot be read."""
+class Mention:
+    """The name of an API, with as much of its path as was written."""
 
     path: str
     start: int
     end: int
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition(".")[2]
+
+
+@dataclass(frozen=True, slots=True)
+class Interface(Mention):
+    """One written signature. `parameters` lacks `self`, and is None where they cannot be read."""
+
     parameters: tuple[Parameter, ...] | None
     # Where the parameters end.
     close: int
@@ -39,10 +51,6 @@ class Interface:
     is_definition: bool
     # Written by itself, and not in the course of a sentence about something else.
     stands_alone: bool
-
-    @property
-    def name(self) -> str:
-        return self.path.rpartition(".")[2]
 
     @property
     def is_method(self) -> bool:
@@ -71,10 +79,17 @@ class Description:
 
 def read_interfaces(section: Section, source: str, wanted: Callable[[str], bool]) -> list[Interface]:
     """The signatures whose dotted path is `wanted`, in reading order. Calls are left out where they can be told."""
-    pieces = [(passage.start, passage.text, False) for passage in section.passages]
+    headings = [block.passage for block in section.blocks if isinstance(block, Heading)]
+    pieces = [(passage.start, _without_math(passage), False) for passage in (*section.passages, *headings)]
     pieces += [(block.start, _without_comments(source, block), True) for block in section.code]
     found = (one for start, text, is_code in sorted(pieces) for one in _interfaces(text, start, is_code, wanted))
     return list(islice(found, MAX_SIGNATURES))
+
+
+def _without_math(passage: Passage) -> str:
+    if Mask.MATH not in passage.prose:
+        return passage.text
+    return "".join(" " if mask == Mask.MATH else char for char, mask in zip(passage.text, passage.prose, strict=True))
 
 
 def _without_comments(source: str, block: Code) -> str:

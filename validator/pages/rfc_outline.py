@@ -50,8 +50,8 @@ _PARTS = {
     Chapter.OVERVIEW: {Part.BACKGROUND: "背景", Part.GOALS: "目标", Part.MOTIVATION: "意义"},
     Chapter.DESIGN: {
         Part.NAMING: "命名|参数设计|接口设计|^api设计",
-        Part.OPERATOR: "底层|(?:op|算子|kernel)设计",
-        Part.IMPLEMENTATION: "实现方案|(?:api|接口|代码)实现$|^实现思路|^具体实现",
+        Part.OPERATOR: "底层|(?:op|算子|kernel)设计|^c\\+\\+层实现",
+        Part.IMPLEMENTATION: "实现方案|(?:api|接口|代码|python层?|layer)实现$|^实现思路|^具体实现",
     },
 }
 _NUMBER = re.compile(r"(?:第?(?P<chinese>[一二三四五六七八九十])[、.．，章]|[0-9.]+[、．]?)?")
@@ -157,7 +157,7 @@ def _headings(blocks: Sequence[Block]) -> Iterator[tuple[int, int, Passage, str,
 
 
 def _cut(blocks: Sequence[Block], starts: Mapping[Key, tuple[int, Passage]]) -> dict[Key, Section]:
-    ends = [index for index, _ in starts.values()][1:] + [len(blocks)]
+    ends = [*(index for index, _ in starts.values()), len(blocks)][1:]
     return {
         key: Section(heading, blocks[index + 1 : end])
         for (key, (index, heading)), end in zip(starts.items(), ends, strict=False)

@@ -1,0 +1,139 @@
+import pytest
+
+from tests.validator.drafts import fixed
+from tests.validator.rfc.rfcs import PATH, SIGNATURE, broken, code, marked, rfc
+from validator.catalogue import shipped_rulebook
+from validator.engine import validate
+
+FILL = {"title": "paddle.ring_fill", "naming": "`paddle.ring_fill(x, value, name=None)`"}
+POOL = "paddle.nn.functional.soft_max_pool2d"
+LOOP = code("def stretch(x, axis=0, name=None):\n    for i in range(batch):\n        out[i] = paddle.tile(x[i], 2)")
+REGISTRATION = code('REGISTER_OP("Stretch")\n  .Input("x: T")\n  .Output("y: T")\n  .Attr("T: type");')
+
+
+def named(signature, **fields):
+    return {"title": signature.partition("(")[0], "naming": f"`{signature}`", **fields}
+
+
+def described(line):
+    return {"naming": f"{SIGNATURE}\n\n{line}"}
+
+
+FAULTS = [
+    ("header-api-name", {"cell": "paddle.squeeze"}, "paddle.squeeze"),
+    ("header-api-name", {"cell": "paddle.linalg.stretch"}, "paddle.linalg.stretch"),
+    ("header-api-name", {"title": "stretch"}, "stretch"),
+    ("no-template-leftovers", {"date": "2022-03-01"}, "2022-03-01"),
+    ("no-foreign-leftovers", {"goals": "增加 API `paddle.polar`，把轴拉长。"}, "paddle.polar"),
+    ("internal-consistency", described("- dim (int) - 轴。"), "dim"),
+    ("internal-consistency", described("- axis (int) - 轴，默认值为 `1`。"), "axis"),
+    ("internal-consistency", {"tests": "检查参数 `input` 的类型。"}, "input"),
+    ("internal-consistency", {"implementation": code("def stretch(x, times, name=None): ...")}, "stretch"),
+    (
+        "internal-consistency",
+        {"comparison": "因此 stretch 可以通过 `tile` 实现。", "implementation": "本次 stretch 通过 `expand` 实现。"},
+        "通过 `tile` 实现",
+    ),
+    ("param-semantics", {"naming": "`paddle.stretch(x, axis)`\n\n- axis (int) - 轴，默认值为 0。"}, "axis"),
+    ("param-semantics", {"naming": "`paddle.stretch(x, mode='edge')`"}, "paddle.stretch"),
+    ("name-param", {"naming": "`paddle.stretch(x, name)`"}, "name"),
+    ("dtype-coverage", {**FILL, "tests": "测试 float32、int64"}, "测试 float32、int64"),
+    ("survey-depth", {"survey": f"## TensorFlow\n\nTensorFlow 的输入不限。\n\n{REGISTRATION}"}, "```python"),
+    ("compose-first", {"operator": "无需新的算子", "implementation": LOOP}, "无需新的算子"),
+    ("implementation-concrete", {"implementation": "参考 PyTorch，放在 `paddle/optimizer/lr.py`。"}, "API 实现方案"),
+    ("implementation-concrete", {"implementation": code("auto y = at::native::stretch(self);")}, "```python"),
+    ("implementation-concrete", {"operator": "仿照 tile 的 kernel"}, "仿照 tile 的 kernel"),
+    (
+        "sibling-consistency",
+        named("paddle.even_split(x, num_or_sections, axis=0, name=None)", status="已有 `paddle.split`。"),
+        "五、设计思路与实现方案",
+    ),
+    (
+        "breaking-change-stated",
+        named("paddle.roll(x, axis, shifts)", date="2026-06-01"),
+        "paddle.roll(x, axis, shifts",
+    ),
+    (
+        "breaking-change-stated",
+        {
+            "status": code("def widen(x, times, name=None): ..."),
+            "naming": f"- {SIGNATURE}\n- `paddle.widen(x, length)`",
+        },
+        "paddle.widen(x, length",
+    ),
+]
+
+SOUND = [
+    ("header-api-name", {"title": "paddle.Tensor.stretch", "cell": "paddle.[Tensor.]stretch"}),
+    ("header-api-name", {"title": "paddle.distribution.Stretch", "naming": "paddle.distribution.stretch.Stretch(a)"}),
+    ("no-template-leftovers", {"goals": "<!-- 集中阐述本次升级的作用和意义。 -->"}),
+    ("no-template-leftovers", {"comparison": "下面对第三部分调研的方案进行对比评价。"}),
+    ("no-foreign-leftovers", {"goals": "增加 API `paddle.strech`。"}),
+    ("no-foreign-leftovers", {"tests": "用 `paddle.rand` 造数据，与 `np.repeat` 比较。"}),
+    ("internal-consistency", {"tests": "与 PyTorch 的 `dim` 含义相同。"}),
+    ("internal-consistency", {"comparison": "因此不需要新增算子。"}),
+    ("internal-consistency", {"naming": "`paddle.stretch(x, p=2.0)`\n\n- p (float) - 次数，默认值为 2。"}),
+    ("param-naming", named("paddle.stretch(input, x, y, name=None)")),
+    ("param-naming", named("paddle.scatter_add(input, dim, index, src)")),
+    ("param-naming", named("paddle.stretch(input, dim)", date="2025-08-01", goals="为兼容 PyTorch 而新增。")),
+    ("param-naming", named("paddle.stretch(x, source, end, name=None)")),
+    ("name-param", named("paddle.is_stretched(x)")),
+    ("name-param", named("paddle.stretch(x, name=None, *, out=None)")),
+    ("name-param", named("paddle.hub.stretch(url)")),
+    ("param-semantics", described("- axis (int|list)\n  - 整数表示一个轴")),
+    ("inplace-variant", named("paddle.nn.functional.stretch(x, inplace=False, name=None)")),
+    ("tensor-method-scope", described("`Tensor.stretch(axis)`\n\n- x (Tensor|list[Tensor]) - 输入。")),
+    ("dtype-coverage", {**FILL, "tests": "由于 set_value 的限制，只支持 float32、int64。"}),
+    ("dtype-coverage", {**FILL, "tests": "覆盖 FP32、FP64 等各种类型。"}),
+    ("survey-depth", {"survey": "PyTorch 和 TensorFlow 都没有这个功能。"}),
+    ("survey-coverage", named(f"{POOL}(x, name=None)", survey="PyTorch 和 TensorFlow 都有。")),
+    ("sibling-consistency", {"title": POOL, "naming": f"`{POOL}(x, kernel_size)`\n\n不使用 data_format，没有必要。"}),
+    ("name-rationale", named("paddle.roll(x, shifts, random_u, name=None, *, seed=0)")),
+    ("breaking-change-stated", {"status": code("def stretch(tensor, times): ...")}),
+    ("breaking-change-stated", named("paddle.roll(x, axis, shifts, name=None)")),
+    ("matches-implementation", named("paddle.roll(x, shifts, name=None)")),
+    ("matches-implementation", {"title": "paddle.Tensor.set_", "naming": code("def set_(x, source=None): ...")}),
+]
+
+
+@pytest.mark.parametrize(("convention", "fields", "place"), FAULTS)
+def test_a_fault_is_marked_where_it_is(convention, fields, place):
+    assert marked(rfc(**fields), convention) == [place]
+
+
+@pytest.mark.parametrize(("convention", "fields"), SOUND)
+def test_what_only_looks_like_a_fault_passes(convention, fields):
+    assert marked(rfc(**fields), convention) == []
+
+
+def test_one_wrong_name_is_one_finding_however_many_variants_repeat_it():
+    text = rfc("- `paddle.stretch(x, dim, name=None)`\n- `paddle.stretch_(x, dim, name=None)`\n- `Tensor.stretch(dim)`")
+    assert len(marked(text, "param-naming")) == 1
+    assert "matches-implementation" not in broken(rfc(**named("paddle.roll(input, shifts, dims, name=None)")))
+
+
+def test_the_offered_fixes_give_paddles_signature():
+    text = rfc("`paddle.stretch(input, dim=0)`", cell="新增API名称")
+    for convention in ("rfc-header-api-name", "rfc-param-naming", "rfc-name-param"):
+        text = fixed(text, convention, PATH)
+    assert text == rfc()
+
+
+def test_an_unclosed_fence_is_one_finding_and_not_a_missing_chapter_each():
+    assert marked(rfc(survey="```python\nimport torch"), "template-sections") == ["# 四、对比分析"]
+
+
+@pytest.mark.parametrize(
+    ("convention", "fields"),
+    [
+        ("rfc-compose-first", {"operator": "新增 stretch 算子。"}),
+        ("rfc-compose-first", {"operator": "为了性能新增 kernel，用 Eigen 编写。"}),
+        ("rfc-breaking-change-stated", {"title": "paddle.stretch 增强"}),
+        ("rfc-tensor-method-scope", {"naming": "- `paddle.stretch(*inputs, name=None)`\n- `Tensor.stretch()`"}),
+    ],
+)
+def test_what_needs_judgement_is_a_reminder_only_on_a_cue(convention, fields):
+    def reminded(text):
+        return {reminder.convention for reminder in validate(PATH, text, shipped_rulebook()).reminders}
+
+    assert convention in reminded(rfc(**fields)) - reminded(rfc())

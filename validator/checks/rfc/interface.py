@@ -1,0 +1,240 @@
+"""The signatures that an RFC proposes."""
+
+import re
+from collections.abc import Iterator
+
+from validator.checks.registry import Cue, Edit, Parameters, Problem, check
+from validator.checks.rfc.reading import at, design_heading, listed, released, says, sentences, words
+from validator.document import Document
+from validator.language import Text
+from validator.pages.rfc import RfcPage, key, mentions
+from validator.pages.rfc_interfaces import Interface
+from validator.pages.rfc_outline import Chapter, Part
+
+_CALL = re.compile(r"(?<=\w)[`*]* ?\([^()]*\)")
+_DEFAULT = re.compile(r"默认值?\s*[为是：:]|默认\s*`?(?:None|True|False|[0-9])|[Dd]efault(?:s to|:| is)")
+_SEQUENCE = re.compile(r"\s*(?:list|tuple|sequence)[^|]*(?:\|\s*(?:list|tuple|sequence)[^|]*)*", re.IGNORECASE)
+_UNIT_AXIS = re.compile(r"(?:输出|返回)[^，。]{0,30}[\[(（] ?(?:[A-Za-z_*]{1,20} ?[,，] ?){1,5}1 ?[\])）]")
+
+
+def _follows_pytorch(document: Document, parameters: Parameters) -> bool:
+    rfc = document.rfc
+    if rfc.written_on and rfc.written_on.year < parameters["compatibility_since"]:
+        return False
+    opening = (rfc.title.text if rfc.title else "") + rfc.prose(Chapter.OVERVIEW, Part.NAMING)
+    return says(opening.replace(" ", ""), parameters["compatibility_phrases"])
+
+
+@check("rfc-param-naming")
+def param_naming(document: Document, parameters: Parameters) -> Iterator[Problem]:
+    rfc = document.rfc
+    if _follows_pytorch(document, parameters):
+        return
+    reported: set[str] = set()
+    for interface in rfc.interfaces:
+        renames = _renames(document, interface, parameters)
+        if renames.keys() <= reported:
+            continue
+        reported |= renames.keys()
+        wrong = [one for one in interface.parameters or () if one.name in renames]
+        changes = listed(f"{old} → {new}" for old, new in renames.items())
+        message = Text(
+            f"{interface.name} 的参数名不合飞桨的命名习惯，请连同参数说明一起改：{changes.zh}。",
+            f"The parameters of {interface.name} do not have Paddle's names. Rename them here and in their "
+            f"descriptions: {changes.en}.",
+        )
+        named = [one for one in wrong if document.text.startswith(one.name, one.start)]
+        edits = tuple(Edit(one.start, one.start + len(one.name), renames[one.name]) for one in named)
+        yield Problem(interface.start, interface.close, message, edits)
+
+
+def _renames(document: Document, interface: Interface, parameters: Parameters) -> dict[str, str]:
+    names = interface.parameter_names
+    path = (document.rfc.full_path(interface) or interface.path).lower()
+    if says(path, parameters["exempt_paths"]):
+        return {}
+    standard = dict(parameters["names"])
+    if says(path, parameters["loss_words"]):
+        standard = {old: new for old, new in standard.items() if new not in ("x", "y")} | parameters["loss_names"]
+    elif names and names[0] in parameters["first_operand_names"] and not interface.is_method:
+        standard[names[0]] = "x"
+    # What Paddle has released under this name was accepted, and can no longer change.
+    api = released(document, interface)
+    shipped = {argument.name for argument in api.calls[0]} if api else set()
+    free = [name for name in names if name not in shipped]
+    renames = {name: standard[name] for name in free if name in standard and standard[name] not in names}
+    if renames:
+        doubtful = parameters["names_if_copied"]
+        renames |= {name: doubtful[name] for name in free if name in doubtful and doubtful[name] not in names}
+    return renames
+
+
+@check("rfc-name-param")
+def name_param(document: Document, parameters: Parameters) -> Iterator[Problem]:
+    reported = set()
+    for interface in document.rfc.tensor_functions:
+        api = released(document, interface)
+        exempt = interface.name.startswith(tuple(parameters["exempt_prefixes"]))
+        if exempt or key(interface.name) in reported or (api and "name" not in api.parameter_names):
+            continue
+        if problem := _name_fault(interface):
+            reported.add(key(interface.name))
+            yield problem
+
+
+def _name_fault(interface: Interface) -> Problem | None:
+    every = interface.parameters or ()
+    name = next((one for one in every if one.name == "name"), None)
+    if name is None:
+        if any(one.stars == "**" for one in every):
+            return None
+        message = Text(
+            f"{interface.name} 缺少 name 参数：请在普通参数的最后加上 name=None。",
+            f"{interface.name} has no name parameter: end its ordinary parameters with name=None.",
+        )
+        last = [one for one in every if not one.keyword_only][-1:]
+        edits = tuple(Edit(one.end, one.end, ", name=None") for one in last)
+        return Problem(interface.start, interface.close, message, edits)
+    if any(one.start > name.start and not one.keyword_only and not one.stars for one in every):
+        message = Text(
+            "name 应是最后一个普通参数，请把它移到末尾。", "Move name to the end of the ordinary parameters."
+        )
+        return Problem(name.start, name.end, message)
+    if name.default is None:
+        message = Text("name 是可选参数，请写成 name=None。", "name is optional: write name=None.")
+        return Problem(name.start, name.end, message, (Edit(name.end, name.end, "=None"),), minor=True)
+    return None
+
+
+@check("rfc-param-semantics")
+def param_semantics(document: Document, parameters: Parameters) -> Iterator[Problem | Cue]:
+    rfc = document.rfc
+    if not rfc.designs_api:
+        return
+    explained = {one.name for one in rfc.descriptions if one.meaning or one.continues}
+    for one in rfc.descriptions:
+        if one.kinds and one.name in rfc.parameter_names and one.name not in explained:
+            explained.add(one.name)
+            message = Text(
+                f"{one.name} 只写了类型：请说明它的含义，以及每种取值各表示什么。",
+                f"{one.name} has only a type: say what it means, for each kind of value that it accepts.",
+            )
+            yield Problem(one.start, one.end, message)
+    yield from _defaults_left_out(rfc)
+    if rfc.has_whole_design and Part.NAMING in rfc.parts:
+        yield from _undescribed(rfc, parameters)
+    for sentence in sentences(rfc.passages(Part.NAMING)):
+        if _UNIT_AXIS.search(sentence.text):
+            question = Text(
+                "输出的形状里有一维恒为 1，它有用吗？没有就去掉。",
+                "The output's shape has an axis that is always 1. Drop it unless it serves a purpose.",
+            )
+            yield Cue(sentence.start, question, 0.4)
+
+
+def _defaults_left_out(rfc: RfcPage) -> Iterator[Problem]:
+    described = {one.name for one in rfc.descriptions if _DEFAULT.search(one.meaning)}
+    described -= {one.name for one in rfc.descriptions if not _DEFAULT.search(one.meaning)}
+    reported = {"name"}
+    for interface in rfc.interfaces:
+        again = [one for one in rfc.written if one.name == interface.name and one.is_definition]
+        defined = {one.name for other in again for one in other.parameters or () if one.default}
+        bare = [one for one in interface.parameters or () if one.default is None and not one.stars]
+        lacking = [one for one in bare if one.name in described | defined and one.name not in reported]
+        if lacking:
+            reported |= {one.name for one in lacking}
+            names = listed(one.name for one in lacking)
+            message = Text(
+                f"按参数说明或实现代码，{names.zh} 有默认值，签名里却没有：请在签名中写出。",
+                f"The description or the code gives {names.en} a default that this signature lacks: write it here.",
+            )
+            yield Problem(lacking[0].start, lacking[-1].end, message, minor=True)
+
+
+def _undescribed(rfc: RfcPage, parameters: Parameters) -> Iterator[Problem]:
+    naming = rfc.parts[Part.NAMING]
+    if not rfc.written:
+        # Sparse APIs are declared in YAML, and an enhancement may leave the signature as it is.
+        if not naming.code and "(" not in naming.text and not says(naming.text, parameters["unchanged_phrases"]):
+            message = Text(
+                "这里没有给出 API 的签名：请写出完整的签名，再逐个说明参数和返回值。",
+                "No signature is given: write it in full, then describe each parameter and the return value.",
+            )
+            yield at(design_heading(rfc, Part.NAMING), message, minor=True)
+        return
+    design = rfc.chapters[Chapter.DESIGN]
+    if any(says(block.text, ("args:", "parameters", "参数")) or not block.text.isascii() for block in naming.code):
+        return
+    if says(naming.prose, parameters["unchanged_phrases"]) or any("args:" in one.text.lower() for one in design.code):
+        return
+    told = words(_CALL.sub(" ", rfc.prose(Chapter.DESIGN, Part.GOALS))) | {one.name.lower() for one in rfc.descriptions}
+    told |= set(parameters["self_explanatory"])
+    for interface in rfc.interfaces:
+        if silent := [name for name in interface.parameter_names if name.lower() not in told and len(name) > 1]:
+            told |= {name.lower() for name in silent}
+            names = listed(silent)
+            message = Text(
+                f"签名中的 {names.zh} 没有说明：请写出可接受的类型、形状、默认值和含义。",
+                f"Nothing describes {names.en}: give the accepted kinds, the shape, the default and the meaning.",
+            )
+            yield at(interface, message, minor=True)
+
+
+@check("rfc-inplace-variant")
+def inplace_variant(document: Document, parameters: Parameters) -> Iterator[Problem]:
+    rfc = document.rfc
+    reported = set()
+    for interface in rfc.interfaces:
+        path = rfc.full_path(interface) or interface.path
+        if interface.is_class or says(path, parameters["exempt_paths"]) or key(path) in reported:
+            continue
+        for one in interface.parameters or ():
+            if one.name in parameters["flags"]:
+                reported.add(key(path))
+                variant = f"{interface.name.rstrip('_')}_"
+                message = Text(
+                    f"原地操作不用 {one.name} 参数表示：请删去它，另提供 {variant}。",
+                    f"In-place behaviour is not a parameter: remove {one.name}, and offer {variant} instead.",
+                )
+                yield Problem(one.start, one.end, message)
+    goals = rfc.parts.get(Part.GOALS)
+    if not (goals and goals.passages and Chapter.DESIGN in rfc.chapters):
+        return
+    named = [one for passage in rfc.passages(Chapter.DESIGN) for one in mentions(passage)]
+    variants = [one.name for one in (*rfc.written, *named) if one.name.endswith("_") and key(one.name) in rfc.subjects]
+    missing = [name for name in dict.fromkeys(variants[:200]) if f".{name.lower()}" not in goals.text]
+    # Where the in-place API is all that the RFC designs, the goals can be about nothing else.
+    plain = {one.name for one in rfc.written}
+    if missing := [name for name in missing if name.rstrip("_") in plain]:
+        names = listed(missing)
+        message = Text(
+            f"设计中有原地版本 {names.zh}，功能目标里却没有它的完整路径：请逐个列出。",
+            f"The design has the in-place {names.en}, but the goals lack its full path: list each one.",
+        )
+        yield at(goals.passages[0], message, minor=True)
+
+
+@check("rfc-tensor-method-scope")
+def tensor_method_scope(document: Document, parameters: Parameters) -> Iterator[Problem | Cue]:
+    rfc = document.rfc
+    functions = {one.name: one for one in rfc.interfaces if one.parameters and not one.is_method}
+    methods = [one for passage in rfc.passages(Chapter.OVERVIEW, Chapter.DESIGN) for one in mentions(passage)]
+    offered = {one.name: one for one in reversed([*rfc.written, *methods]) if one.path.endswith(f"Tensor.{one.name}")}
+    for name, method in offered.items():
+        if name not in functions or not (every := functions[name].parameters):
+            continue
+        first = every[0]
+        kinds = [first.annotation or "", *(one.kinds for one in rfc.descriptions if one.name == first.name)]
+        if first.stars:
+            question = Text(
+                f"{name} 接受任意多个 Tensor，作为方法调用时只有一个：请说明为什么需要 Tensor.{name}。",
+                f"{name} takes any number of tensors, and a method has only one: say why Tensor.{name} is needed.",
+            )
+            yield Cue(method.start, question, 0.4)
+        elif first.name in parameters["list_names"] or all(map(_SEQUENCE.fullmatch, [*filter(None, kinds)] or ["-"])):
+            message = Text(
+                f"{name} 的第一个参数是一组 Tensor，作为单个 Tensor 的方法没有意义：请去掉 Tensor.{name}。",
+                f"The first argument of {name} is a list of tensors, so it makes no sense as a method of one: "
+                f"remove Tensor.{name}.",
+            )
+            yield Problem(method.start, method.end, message)
