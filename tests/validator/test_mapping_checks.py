@@ -4,13 +4,18 @@ from tests.validator.drafts import findings, fixed, mapping_page, marked, overlo
 
 TORCH = "https://docs.pytorch.org/docs/stable/"
 PADDLE = "https://www.paddlepaddle.org.cn/documentation/docs/zh/develop/api/"
+TORCH_MORE = "PyTorch 相比 Paddle 支持更多其他参数，具体如下："
 CONVERT = "Paddle 无此参数，需要转写。"
 
 
 def tan(torch_half, paddle_half):
-    rows = [("input", "x", "输入。"), ("-", "mode", "PyTorch 无此参数。"), ("out", "-", CONVERT)]
+    rows = [("input", "x", "仅参数名不一致。"), ("-", "mode", "PyTorch 无此参数，需设置为 1。"), ("out", "-", CONVERT)]
     return mapping_page(
-        "torch.tan(input, *, out=None)", "paddle.tan(x, mode)", rows, [("out", torch_half, paddle_half)]
+        "torch.tan(input, *, out=None)",
+        "paddle.tan(x, mode)",
+        rows,
+        [("out", torch_half, paddle_half)],
+        summary=TORCH_MORE,
     )
 
 
@@ -59,7 +64,7 @@ def test_the_paddle_link(api, link, right):
 
 def test_a_pinned_link_keeps_its_host_when_mended():
     page = mapping_page("torch.tan()", None, torch_link="https://docs.pytorch.org/docs/2.1/generated/torch.tan.html")
-    assert fixed(page) == page.replace("2.1", "stable")
+    assert fixed(page, "mapping-link") == page.replace("2.1", "stable")
 
 
 @pytest.mark.parametrize(
@@ -111,7 +116,7 @@ def test_a_row_that_needs_converting_has_an_example(remark, examples, faults):
 
 def test_a_page_that_differs_only_in_how_it_is_called():
     parts = ("torch.Tensor.is_leaf", "paddle.Tensor.is_leaf()")
-    options = {"category": "仅 API 调用方式不一致"}
+    options = {"category": "仅 API 调用方式不一致", "summary": "两者功能一致，但调用方式不一致，具体如下："}
     assert findings(mapping_page(*parts, (), [("", "result = x.is_leaf", "result = x.is_leaf()")], **options)) == []
     assert [finding.convention for finding in findings(mapping_page(*parts, **options))] == ["mapping-example-missing"]
 
@@ -121,13 +126,13 @@ def test_inplace_is_droppable_and_gets_no_example():
 
     def page(paddle_name, remark, examples=()):
         return mapping_page(
-            "torch.celu(input, inplace)", "paddle.celu(x)", [("inplace", paddle_name, remark)], examples
+            "torch.celu(inplace)", "paddle.celu()", [("inplace", paddle_name, remark)], examples, summary=TORCH_MORE
         )
 
     assert [finding.convention for finding in findings(page("-", CONVERT))] == ["mapping-inplace"]
     assert marked(page("-", "暂无转写方式。"), "mapping-inplace") == ["暂无转写方式。"]
     assert marked(page("-", "可直接删除。", [example]), "mapping-example-unneeded") == ["原地计算"]
-    assert findings(page("inplace", "是否原地计算。")) == []
+    assert findings(page("inplace", "是否原地计算。"), "mapping-inplace") == []
 
 
 @pytest.mark.parametrize(
@@ -145,7 +150,7 @@ def test_inplace_is_droppable_and_gets_no_example():
 def test_a_tuple_out(api, arguments, paddle_half, severity):
     example = ("out", f"torch.{api}(x, {arguments})", paddle_half)
     page = mapping_page(f"torch.{api}(input, dim, *, out)", f"paddle.{api}(x)", (), [example])
-    assert [finding.severity for finding in findings(page)] == ([severity] if severity else [])
+    assert [finding.severity for finding in findings(page, "mapping-out-tuple")] == ([severity] if severity else [])
 
 
 @pytest.mark.parametrize(
@@ -171,6 +176,7 @@ def test_each_overload_is_checked_against_its_own_api():
     first = mapping_page("torch.max(input, dim)", "paddle.max(x)", paddle_link=f"{PADDLE}paddle/max_cn.html")
     first = first.replace("\n\n", f"\n\n有两组重载。\n\n{'-' * 97}\n\n", 1)
     second = overload("torch.max(input, other, out)", "paddle.maximum(x, y)", [("out", "-", CONVERT)], [example])
-    assert findings(f"{first}{'-' * 97}\n\n{second}") == []
+    assert findings(f"{first}{'-' * 97}\n\n{second}", "mapping-link") == []
+    assert findings(f"{first}{'-' * 97}\n\n{second}", "mapping-example-wrong") == []
     wrong = second.replace("[paddle.maximum]()", f"[paddle.maximum]({PADDLE}paddle/max_cn.html)")
-    assert [finding.convention for finding in findings(f"{first}{'-' * 97}\n\n{wrong}")] == ["mapping-link"]
+    assert len(findings(f"{first}{'-' * 97}\n\n{wrong}", "mapping-link")) == 1

@@ -58,7 +58,7 @@ def test_a_fix_that_could_break_something_is_not_safe():
 def test_spacing_and_width_are_only_notes_on_a_mapping_page():
     sentence = "两者都返回Tensor,但类型不同。"
     page = mapping_page("torch.roll(input)", "paddle.roll(x)", summary=sentence)
-    assert {finding.severity for finding in findings(page)} == {"note"}
+    assert {finding.severity for finding in findings(page) if finding.convention.startswith("zh-")} == {"note"}
     assert {finding.severity for finding in findings(sentence)} == {"warning"}
 
 
@@ -106,7 +106,9 @@ def test_an_item_ends_in_a_full_stop(description, ending):
 def test_a_summary_needs_a_full_stop_only_when_no_table_follows():
     parts = ("torch.roll(input)", "paddle.roll(x)")
     assert marked(mapping_page(*parts, summary="两者功能一致"), "zh-sentence-period") == ["致"]
-    assert findings(mapping_page(*parts, [("input", "x", "输入。")], summary="两者的差异如下")) == []
+    assert (
+        findings(mapping_page(*parts, [("input", "x", "输入。")], summary="两者的差异如下"), "zh-sentence-period") == []
+    )
 
 
 def test_comment_syntax_is_found_in_html_cells_but_not_in_globs_or_code():

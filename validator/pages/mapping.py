@@ -87,6 +87,8 @@ class Overload:
     paddle: Side | None = None
     summary: list[Paragraph] = field(default_factory=list)
     rows: list[Row] = field(default_factory=list)
+    # What is said between the table and the examples.
+    notes: list[Paragraph] = field(default_factory=list)
     examples: list[ConversionExample] = field(default_factory=list)
     # Code after the signature that is in no example.
     stray_code: list[Code] = field(default_factory=list)
@@ -166,8 +168,8 @@ def read_mapping_page(blocks: Sequence[Block]) -> MappingPage:
                 side.signature, side.alternatives = next(iter(signatures), None), signatures[1:]
             elif side and side.signature:
                 overload.stray_code.append(block)
-        elif isinstance(block, Paragraph) and side and not (in_table_section or overload.rows):
-            overload.summary.append(block)
+        elif isinstance(block, Paragraph) and side:
+            (overload.notes if in_table_section or overload.rows else overload.summary).append(block)
     for overload in overloads:
         overload.examples = [example for example in overload.examples if example.blocks]
     return page
