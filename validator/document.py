@@ -1,5 +1,6 @@
 """A draft, parsed once. Checks read this and never parse again."""
 
+import json
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
@@ -16,6 +17,8 @@ from validator.pages.api import ApiPage, read_api_page
 from validator.pages.mapping import MappingPage, read_mapping_page
 from validator.report import Region
 from validator.rulebook import Kind, Rulebook
+from validator.signatures.index import decode
+from validator.signatures.model import Api
 from validator.surroundings import NOWHERE, Surroundings
 
 if TYPE_CHECKING:
@@ -36,6 +39,7 @@ class Document:
         self.text = text
         self.rulebook = rulebook
         self.surroundings = surroundings
+        self._defined: dict[str, Api | None] = {}
         self.syntax, self.kind = detect(self.path, text)
         self.blocks: Sequence[Block] = ()
         if self.syntax is not Syntax.SOURCE_CODE:
@@ -62,6 +66,15 @@ class Document:
     @cached_property
     def neighbours(self) -> Neighbours:
         return Neighbours(self.surroundings)
+
+    def real_api(self, name: str) -> Api | None:
+        """What Paddle's source says of a dotted name, or else the rulebook's index. None means unknown."""
+        if not (self.surroundings.paddle_source and name.startswith("paddle.")):
+            return self.rulebook.signatures.find(name)
+        if name not in self._defined:
+            record = self.neighbours.definition(name)
+            self._defined[name] = decode(name, json.loads(record)) if record else self.rulebook.signatures.find(name)
+        return self._defined[name]
 
     @cached_property
     def cpp(self) -> "CppSource":

@@ -142,6 +142,16 @@ class Neighbours:
         self.asked: dict[Question, Answer] = {}
         self.tree = _Tree(files) if files and location else None
         self._folder, _, self._name = str(location).rpartition("/")
+        self._files, self._paddle_source = files, surroundings.paddle_source
+
+    def definition(self, name: str, /) -> str | None:
+        """What Paddle's source says of a public name: a record of the signature index, as JSON."""
+        if not self._files or not self._paddle_source:
+            return None
+        from validator.signatures.source import definition
+
+        said = self.asked["definition", name] = definition(self._files, self._paddle_source, name)
+        return said
 
     @_question
     def has_page(self, tree: _Tree, name: str, /) -> bool | None:

@@ -81,3 +81,12 @@ def test_a_missing_file_in_the_settings_is_named(project, key):
     project.write("a.md", DRAFT)
     result = project.check("a.md")
     assert (result.exit_code, "nowhere" in result.stderr) == (2, True)
+
+
+def test_a_source_folder_must_hold_paddle(project):
+    project.write("page_cn.rst", ".. py:function:: paddle.shift(x)\n\n平移。\n")
+    project.write("Paddle/README.md", "")
+    result = project.check("page_cn.rst", "--paddle-source", "Paddle")
+    assert (result.exit_code, "holds no paddle package" in result.output) == (2, True)
+    project.write("Paddle/python/paddle/__init__.py", "def shift(x, step=1): ...\n")
+    assert "leaves out step" in project.check("page_cn.rst", "--paddle-source", "Paddle").output

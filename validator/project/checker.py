@@ -219,6 +219,20 @@ def _surroundings(files: Files, location: PurePosixPath, plan: _Plan) -> Surroun
     return Surroundings(files, location, _posix(source) if source else None, plan.settings.edition)
 
 
+def _require_paddle(source: Path) -> None:
+    from validator.signatures.source import package_folder
+
+    if not source.is_dir():
+        raise InputError(Text(f"paddle-source 不是文件夹：{source}", f"paddle-source is not a folder: {source}"))
+    if not package_folder(DiskFiles(), _posix(source)):
+        raise InputError(
+            Text(
+                f"paddle-source 中没有 paddle 包（python/paddle/__init__.py）：{source}",
+                f"paddle-source holds no paddle package (python/paddle/__init__.py): {source}",
+            )
+        )
+
+
 def _new_plan(settings: Settings) -> _Plan:
     rulebook = settings.applied_to(shipped_rulebook())
     if settings.signatures:
@@ -226,9 +240,8 @@ def _new_plan(settings: Settings) -> _Plan:
             rulebook = replace(rulebook, signatures=load_index(settings.signatures))
         except BadIndexError as error:
             raise InputError(Text(f"签名索引无法使用：{error}", str(error))) from error
-    if settings.paddle_source and not settings.paddle_source.is_dir():
-        source = settings.paddle_source
-        raise InputError(Text(f"paddle-source 不是文件夹：{source}", f"paddle-source is not a folder: {source}"))
+    if source := settings.paddle_source:
+        _require_paddle(source)
     inputs = [sorted(rulebook.by_id), settings.select is None, settings.severity, settings.edition]
     inputs.append(settings.signatures and stamp(settings.signatures))
     baseline = Baseline(settings.baseline) if settings.baseline else None

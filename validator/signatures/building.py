@@ -10,8 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from validator.signatures import survey
-from validator.signatures.definitions import call_of, documented_calls, is_decorated, parse, without_receiver
-from validator.signatures.docstring import example_names
+from validator.signatures.definitions import (
+    call_of,
+    documented_calls,
+    is_decorated,
+    is_telling,
+    parse,
+    without_receiver,
+)
+from validator.signatures.docstring import example_names, read_english
 from validator.signatures.index import Record, encode_call
 from validator.signatures.model import Argument, Call
 
@@ -96,21 +103,28 @@ def _record(name: str, facts: Mapping[str, Any], stubs: Sequence[Call]) -> Recor
         "aliases": dict(sorted(facts.get("aliases", {}).items())),
         "bases": facts.get("bases"),
         "examples": example_names(facts["doc"] or "") if is_paddle else (),
+        # A Tensor method repeats its function's docstring.
+        "english": _english(facts["doc"] or "") if is_paddle and not name.startswith("paddle.Tensor.") else None,
     }
     return {key: value for key, value in record.items() if value}
 
 
+def _english(docstring: str) -> Sequence[object] | None:
+    english = read_english(docstring)
+    if not english:
+        return None
+    items = {name: (item.type, item.words) for name, item in english.parameters.items() if name != "name"}
+    return items, english.has_formula, english.words
+
+
 def _calls(name: str, facts: Mapping[str, Any], stubs: Sequence[Call]) -> list[Call]:
-    inspected = None if facts["parameters"] is None else tuple(Argument(*one) for one in facts["parameters"])
-    if inspected and facts["has_receiver"]:
-        inspected = without_receiver(inspected)
-    # A wrapper's `(*args, **kwargs)` says nothing.
-    if inspected is not None and [argument.stars for argument in inspected] == ["*", "**"]:
-        inspected = None
-    if name.startswith("paddle.") and inspected is not None:
-        return [inspected]
+    seen = (call for call in (facts["parameters"], *facts["overloads"]) if call is not None)
+    given = (tuple(Argument(*one) for one in call) for call in seen)
+    inspected = [*filter(is_telling, map(without_receiver, given) if facts["has_receiver"] else given)]
     own_names = dict.fromkeys((name.rpartition(".")[2], facts["own_name"], "__init__"))
-    documented = [call for own in own_names if own for call in documented_calls(own, facts["doc"] or "")]
+    lines = (call for own in own_names if own for call in documented_calls(own, facts["doc"] or ""))
+    documented = [call[1:] if call and call[0].name == "self" else call for call in lines]
+    # PyTorch's pages are made from its docstrings, and Paddle's follow its code.
     if name.startswith("paddle."):
-        return [*stubs] or [call[1:] if call and call[0].name == "self" else call for call in documented]
-    return [*documented, *(stubs if inspected is None else [inspected])]
+        return inspected or [*filter(is_telling, stubs or documented)]
+    return [*filter(is_telling, (*documented, *(inspected or stubs)))]

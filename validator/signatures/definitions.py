@@ -43,7 +43,12 @@ def without_receiver(call: Call) -> Call:
     return call[1:] if call and not call[0].stars else call
 
 
-def is_decorated(function: Function, *names: str) -> bool:
+def is_telling(call: Call) -> bool:
+    """A wrapper's `(*args, **kwargs)` says nothing, and nor do the names that pybind11 makes up."""
+    return [argument.stars for argument in call] != ["*", "**"] and all(argument.name != "arg0" for argument in call)
+
+
+def is_decorated(function: Function | ast.ClassDef, *names: str) -> bool:
     return any(ast.unparse(one).partition("(")[0].rpartition(".")[2] in names for one in function.decorator_list)
 
 

@@ -7,11 +7,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from validator.signatures.model import Api, Argument, Call
+from validator.signatures.model import Api, Argument, Call, Described, English
 
 FORMAT = 1
 MAX_BYTES = 64 * 1024 * 1024
-LIBRARIES = ("paddle", "torch")
+LIBRARIES = {"paddle": "Paddle", "torch": "PyTorch"}
 _MAGIC = "precedent-signatures"
 _MOST_REMEMBERED = 20_000
 
@@ -35,7 +35,7 @@ class SignatureIndex:
             if len(self._found) > _MOST_REMEMBERED:
                 self._found.clear()
             record = self._record(name) or self._member(name)
-            api = self._found[name] = _api(name, record) if record else None
+            api = self._found[name] = decode(name, record, self._release(name)) if record else None
             return api
         return self._found.get(name)
 
@@ -64,6 +64,10 @@ class SignatureIndex:
             data = file.read(MAX_BYTES + 1)
         # Git may have changed the line ends.
         return data.replace(b"\r\n", b"\n") if b"\r" in data else data
+
+    def _release(self, name: str) -> str:
+        library = name.partition(".")[0]
+        return f"{LIBRARIES.get(library)} {self.versions.get(library)}"
 
     def _seek(self, key: bytes) -> int:
         """The start of the first line that does not sort before `key`."""
@@ -167,6 +171,10 @@ def _decode_call(parts: list[str]) -> Call:
     return tuple(arguments)
 
 
-def _api(name: str, record: Record) -> Api:
+def decode(name: str, record: Record, release: str | None = None) -> Api:
     calls = tuple(map(_decode_call, record.get("calls", ())))
-    return Api(name, record["kind"], calls, record.get("aliases", {}), tuple(record.get("examples", ())))
+    english = None
+    if facts := record.get("english"):
+        english = English({parameter: Described(*item) for parameter, item in facts[0].items()}, *facts[1:])
+    examples = tuple(record.get("examples", ()))
+    return Api(name, record["kind"], calls, record.get("aliases", {}), examples, english, release)

@@ -1,6 +1,6 @@
 """What is known about one public API."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -22,6 +22,22 @@ class Argument(NamedTuple):
 Call = tuple[Argument, ...]
 
 
+class Described(NamedTuple):
+    """A parameter's item in an English docstring. Only the source gives `dtypes`, which grow with each release."""
+
+    type: str
+    words: int
+    dtypes: Sequence[str] = ()
+
+
+class English(NamedTuple):
+    """Facts about a docstring. `has_formula` and `words` are those of its opening description."""
+
+    parameters: Mapping[str, Described]
+    has_formula: bool
+    words: int
+
+
 @dataclass(frozen=True)
 class Api:
     """`calls` has one entry for each overload, the documented one first, and none where no signature is known.
@@ -36,6 +52,9 @@ class Api:
     aliases: Mapping[str, str] = field(default_factory=dict)
     # The name of each example block of Paddle's docstring, "" for one that has no name.
     examples: tuple[str, ...] = ()
+    english: English | None = None
+    # The indexed release, as in "Paddle 3.3.1". None for what was read from the source, which no page can outdate.
+    release: str | None = None
 
     @property
     def parameter_names(self) -> frozenset[str]:

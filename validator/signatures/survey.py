@@ -11,6 +11,7 @@ import importlib.util
 import inspect
 import json
 import sys
+import typing
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
@@ -89,6 +90,13 @@ def _parameters(value: Any) -> list[list[Any]] | None:
     ]
 
 
+def _overloads(function: Any) -> list[Any]:
+    try:
+        return list(typing.get_overloads(function))
+    except AttributeError:  # A callable without a name, or a Python older than 3.11.
+        return []
+
+
 def _aliases(function: Any) -> dict[str, str]:
     """Paddle's decorators keep the keywords that they rename in their closures."""
     aliases: dict[str, str] = {}
@@ -113,6 +121,7 @@ def _describe(value: Any, kind: str, has_receiver: bool = False) -> dict[str, An
         "doc": value.__doc__ if isinstance(value.__doc__, str) else None,
         "own_name": str(getattr(value, "__name__", "")),
         "parameters": _parameters(function),
+        "overloads": [_parameters(overload) for overload in _overloads(function)],
         "has_receiver": has_receiver,
         "aliases": _aliases(function),
     }

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from validator.checks.api.real import source_hints
 from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
 from validator.document import Document
 from validator.language import Text
@@ -59,6 +60,7 @@ def optional_marker(document: Document, parameters: Parameters) -> Iterator[Prob
 
 @check("api-optional-vs-none")
 def optional_vs_none(document: Document, parameters: Parameters) -> Iterator[Problem]:
+    hints = source_hints(document)
     for item, parameter in document.api.documented_parameters():
         bracket = item.bracket
         if not bracket or not bracket.type or len(bracket.text) > _LONGEST_TYPE:
@@ -82,6 +84,19 @@ def optional_vs_none(document: Document, parameters: Parameters) -> Iterator[Pro
             yield _at_marker(bracket, bracket.marker, message, "", safe=False)
         if parameter and item.name not in parameters["stock_parameters"]:
             yield from _none_against_annotation(bracket, parameter, optional)
+            if not parameter.annotation and (hint := hints.get(parameter.start)):
+                yield from _none_against_source(bracket, item.name, hint, optional)
+
+
+def _none_against_source(bracket: TypeBracket, name: str, hint: str, optional: bool) -> Iterator[Problem]:
+    """Only this way round, since a type alias may hide a None; and a note, as merged pages often leave None out."""
+    if _accepts_none(hint) and not _accepts_none(bracket.type):
+        right = f"({excerpt(bracket.type)} | None{'，可选' if optional else ''})"
+        message = Text(
+            f"源码中 {name} 的类型是 {excerpt(hint)}，可以传 None，「可选」不能代替这一点：请写成「{right}」。",
+            f'The source has {name} as {excerpt(hint)}, and 可选 does not say that None is accepted: write "{right}".',
+        )
+        yield Problem(bracket.start - 1, bracket.end + 1, message, minor=True)
 
 
 def _none_against_annotation(bracket: TypeBracket, parameter: Parameter, optional: bool) -> Iterator[Problem]:

@@ -5,13 +5,16 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from validator.checks.api.declaration import is_misplaced
+from validator.checks.api.real import against_real, named_entries
 from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
+from validator.checks.signature_problems import signature_problems
 from validator.document import Document
 from validator.language import Text
 from validator.markup.blocks import Code, Heading, passages_in, walk
 from validator.pages.api import Entry, Topic
 from validator.pages.parameter_item import ParameterItem
 from validator.pages.signature import Parameter, Signature
+from validator.signatures.comparison import Difference, Fault
 
 _PREFIX = "cn_api_"
 _RECEIVERS = ("self", "cls", "ctx")
@@ -66,14 +69,22 @@ def _comparable(name: str) -> str:
 
 @check("api-params-match-signature")
 def params_match_signature(document: Document, parameters: Parameters) -> Iterator[Problem]:
-    for entry in document.api.entries:
-        if entry.signature and entry.signature.parameters is not None:
-            yield from _compare(entry, entry.signature)
+    for entry, name in named_entries(document):
+        if not entry.signature or entry.signature.parameters is None:
+            continue
+        api = document.real_api(name) if name else None
+        found = against_real(entry, api) if api else []
+        if api:
+            yield from signature_problems(found, entry.signature, api)
+        yield from _compare(entry, entry.signature, found)
 
 
-def _compare(entry: Entry, signature: Signature) -> Iterator[Problem]:
-    declared = {name: parameter for name, parameter in entry.declared.items() if name not in _RECEIVERS}
-    listed = {name: item for item in entry.items for name in item.names if name not in _RECEIVERS}
+def _compare(entry: Entry, signature: Signature, found: list[Difference]) -> Iterator[Problem]:
+    """The list against the declaration, but for what is the declaration's fault, and so in `found` already."""
+    at_fault = (one for one in found if one.fault in (Fault.RENAMED, Fault.UNKNOWN, Fault.MISSING))
+    skipped = {*_RECEIVERS, *(side.name for one in at_fault for side in (one.written, one.real) if side)}
+    declared = {name: parameter for name, parameter in entry.declared.items() if name not in skipped}
+    listed = {name: item for item in entry.items for name in item.names if name not in skipped}
     missing = [parameter for name, parameter in declared.items() if name not in listed and not parameter.stars]
     if not entry.items:
         # Alias and in-place pages, and short method entries, have no sections at all.
@@ -100,7 +111,8 @@ def _compare(entry: Entry, signature: Signature) -> Iterator[Problem]:
             yield Problem(listed[unknown[0]].start, listed[unknown[0]].end, message)
         if missing and not _mentions(entry, missing):
             yield _missing(missing)
-    yield from _out_of_order(declared, listed)
+    if all(one.fault is not Fault.ORDER for one in found):
+        yield from _out_of_order(declared, listed)
 
 
 def _out_of_order(declared: dict[str, Parameter], listed: dict[str, ParameterItem]) -> Iterator[Problem]:

@@ -1,0 +1,193 @@
+"""The two signatures of a mapping page, and its choice of Paddle API, against the real libraries."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from validator.checks.registry import Cue, Parameters, Problem, check, excerpt
+from validator.checks.signature_problems import signature_problems
+from validator.document import Document
+from validator.language import Text
+from validator.pages.mapping import Overload, Side
+from validator.pages.signature import Parameter, Signature
+from validator.signatures.comparison import Difference, Fault, differences
+from validator.signatures.model import Api
+
+_METHODS = ("torch.Tensor.", "paddle.Tensor.")
+_FULL_WIDTH = re.compile(r"""'[^'\n]*'|"[^"\n]*"|#.*|([，（）“”‘’＝])""")
+_RUN_ON = re.compile(r"""(?:[\w.+-]++|'[^']*+'|"[^"]*+")\s++([A-Za-z_]\w*+)\s*+=""")
+
+
+@check("mapping-signature")
+def mapping_signature(document: Document, parameters: Parameters) -> Iterator[Problem]:
+    for overload in document.mapping.overloads:
+        for side in (overload.torch, overload.paddle):
+            if side and side.signature:
+                for signature in (side.signature, *side.alternatives):
+                    yield from _signature(document, side, signature, parameters)
+
+
+def _signature(document: Document, side: Side, signature: Signature, parameters: Parameters) -> Iterator[Problem]:
+    if problem := _syntax(document.text, signature):
+        yield problem
+        return
+    # Where heading and signature name different APIs, that is the fault.
+    if signature.parameters is None or not side.name.endswith(signature.name):
+        return
+    written, api = list(signature.parameters), document.real_api(side.name)
+    if side.name.startswith(_METHODS) and (extra := _of_the_function(side.name, written, api, parameters)):
+        names = excerpt(", ".join(one.name for one in extra))
+        message = Text(
+            f"{side.name} 是 Tensor 的方法，{names} 是同名函数才有的参数：请从签名中删去。",
+            f"{side.name} is a method of Tensor, and only the function takes {names}: leave that out of the signature.",
+        )
+        yield Problem(extra[0].start, extra[0].end, message)
+    elif api:
+        found = differences([one for one in written if one.name not in ("self", "cls")], api)
+        # A page may leave out the options of a Paddle API that it uses for one narrow purpose.
+        found = [one._replace(is_certain=False) if _is_omitted_option(one) else one for one in found]
+        yield from signature_problems((one for one in found if _matters(one, api)), signature, api)
+
+
+def _is_omitted_option(difference: Difference) -> bool:
+    return difference.fault is Fault.MISSING and difference.real is not None and difference.real.default is not None
+
+
+def _syntax(text: str, signature: Signature) -> Problem | None:
+    if not text.startswith(("(", "（"), signature.end):
+        return None
+    written = signature.parameters
+    if written is None:
+        message = Text(
+            f"{excerpt(signature.name)} 的签名不是合法的参数列表：请检查括号是否配对，参数之间是否都有逗号。",
+            f"The signature of {excerpt(signature.name)} is not a parameter list: look for an unmatched bracket or a "
+            "missing comma.",
+        )
+        return Problem(signature.start, signature.end, message)
+    end = written[-1].end + 1 if written else signature.end + 2
+    if not text[signature.end : end].isascii():
+        for mark in _FULL_WIDTH.finditer(text, signature.end, end):
+            if mark[1]:
+                message = Text(
+                    f"签名是代码，不能用全角的「{mark[1]}」：请改用半角符号。",
+                    f'A signature is code, where the full-width "{mark[1]}" is invalid: use the ASCII mark.',
+                )
+                return Problem(mark.start(), mark.end(), message)
+    seen = set()
+    for one in written:
+        if one.default and "=" in one.default and (run_on := _RUN_ON.match(one.default)):
+            name = excerpt(run_on[1])
+            return Problem(one.start, one.end, Text(f"{name} 前面少了逗号。", f"A comma is missing before {name}."))
+        if one.name in seen:
+            name = excerpt(one.name)
+            message = Text(f"签名中 {name} 出现了两次：请删去一个。", f"The signature has {name} twice: remove one.")
+            return Problem(one.start, one.end, message)
+        seen.add(one.name)
+    return None
+
+
+def _of_the_function(
+    name: str, written: Sequence[Parameter], api: Api | None, parameters: Parameters
+) -> list[Parameter]:
+    """The receiver and PyTorch's `out`, unless the method really has a parameter of that name."""
+    real = {one.name for call in api.calls for one in call} if api else set()
+    receiver = [one for one in written[:1] if one.name in parameters["receivers"] and one.name not in real]
+    # A method's first parameter under another name is not a receiver.
+    if receiver and receiver[0].name != "self" and api and api.calls:
+        rest = differences(written[1:], api)
+        receiver = [] if any(one.fault is Fault.MISSING for one in rest) else receiver
+    return receiver + [one for one in written if one.name == "out" and name.startswith("torch.") and "out" not in real]
+
+
+def _matters(difference: Difference, api: Api) -> bool:
+    written, real = difference.written, difference.real
+    is_torch = api.name.startswith("torch.")
+    if real and not written:
+        return real.name != "name"
+    if not written or not real:
+        # PyTorch's classes may take their arguments in C++, and have lost some over time.
+        return not (is_torch and api.kind == "class")
+    if difference.fault is Fault.RENAMED:
+        # PyTorch's docstrings often say `A` where the keyword is `input`, and its stubs `from_` for `from`.
+        return not is_torch or (written.name != "input" and written.name.lower() != real.name.lower().rstrip("_"))
+    if difference.fault is Fault.DEFAULT:
+        # A page may spell out what None stands for, or pin a Paddle argument to the value that the mapping needs.
+        vague = (None, "None")
+        if is_torch:
+            return written.default not in vague and real.default not in vague
+        if written.default is None and api.release:
+            return written.name == "name"  # Any other may have been given its default since.
+        return written.default in vague or real.default not in vague
+    return True
+
+
+@check("mapping-target-api")
+def mapping_target_api(document: Document, parameters: Parameters) -> Iterator[Problem | Cue]:
+    for overload in document.mapping.overloads:
+        if overload.torch and overload.paddle:
+            if problem := _target(document, overload.torch, overload.paddle):
+                yield problem
+        elif overload.torch and parameters["composite_category"] in document.mapping.category:
+            yield from _namesake(document, overload, overload.torch)
+
+
+def _target(document: Document, torch: Side, paddle: Side) -> Problem | None:
+    start, end = _place(paddle)
+    if not end or not paddle.name.startswith("paddle."):
+        return None
+    target = excerpt(paddle.name, 100)
+    if any(part.startswith("_") and not part.endswith("__") for part in paddle.name.split(".")):
+        message = Text(
+            f"{target} 是内部接口，随时可能变动：请改用公开的 API，或用公开的 API 组合实现。",
+            f"{target} is private and may change at any time: map to a public API, or compose one from public APIs.",
+        )
+        return Problem(start, end, message, minor=True)
+    module, _, last = paddle.name.rpartition(".")
+    is_in_place = torch.name.endswith("_") and not torch.name.endswith("__") and ".init." not in torch.name
+    in_place = f"{last}_" if is_in_place and not last.endswith("_") else last
+    if torch.name.startswith("torch.Tensor.") and module in ("paddle", "paddle.linalg", "paddle.nn.functional"):
+        why = Text("方法应映射到方法", "A method maps to a method")
+        better = _method_like(document, paddle.name, in_place) or _method_like(document, paddle.name, last)
+    elif in_place != last:
+        why = Text("原地操作应映射到原地操作", "An in-place API maps to an in-place one")
+        better = document.real_api(f"{module}.{in_place}")
+    else:
+        return None
+    if not better:
+        return None
+    release = better.release or "Paddle"
+    message = Text(
+        f"{why.zh}：{release} 已有 {better.name}（即使还没有文档），请用它代替 {target}。",
+        f"{why.en}: {release} has {better.name}, documented or not, so use it in place of {target}.",
+    )
+    return Problem(start, end, message, minor=bool(better.release))
+
+
+def _method_like(document: Document, function_name: str, name: str) -> Api | None:
+    """The Tensor method of this name, if it is the function with its first argument bound."""
+    method, function = document.real_api(f"paddle.Tensor.{name}"), document.real_api(function_name)
+    if not method or method.kind != "method":
+        return None
+    first = function.calls[0][0] if function and function.calls and function.calls[0] else None
+    takes_a_list = first is not None and (first.annotation or "").startswith(("Sequence", "list"))
+    return None if takes_a_list else method
+
+
+def _namesake(document: Document, overload: Overload, torch: Side) -> Iterator[Cue]:
+    api = document.real_api("paddle" + torch.name.removeprefix("torch")) if torch.name.startswith("torch.") else None
+    if not api:
+        return
+    # A composite that calls the namesake has already weighed it.
+    code = "\n".join(block.text for example in overload.examples for block in example.code)
+    call = "." + api.name.rpartition(".")[2]
+    if not any(call in half.partition("# PyTorch")[0] for half in code.split("# Paddle")[1:]):
+        release = api.release or "Paddle"
+        message = Text(
+            f"{release} 已有同名的 {api.name}：若它的功能相同，请直接映射到它，不必组合实现。",
+            f"{release} has {api.name}, of the same name: if it does the same, map to it and drop the composite.",
+        )
+        yield Cue(_place(torch)[0], message, 0.5)
+
+
+def _place(side: Side) -> tuple[int, int]:
+    place = side.link or side.signature
+    return (place.start, place.end) if place else (0, 0)
