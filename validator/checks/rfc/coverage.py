@@ -130,8 +130,8 @@ def dtype_coverage(document: Document, parameters: Parameters) -> Iterator[Probl
         names = listed(missing)
         message = Text(
             f"只索引或搬运数据的 API 应支持所有类型，这里却没有 {names.zh}：请实测补全，或写明受什么所限。",
-            f"This API only indexes or moves data, so every dtype should work, but {names.en} is not listed: test "
-            "and add it, or name the dependency that prevents it.",
+            f"This API only indexes or moves data, so every dtype should work, but the list lacks {names.en}: test "
+            "and complete it, or name the dependency that prevents it.",
         )
         yield at(place, message)
     elif supported <= set(parameters["minimum"]) and not _dtypes(rfc.prose(Chapter.SURVEY, Chapter.COMPARISON)):

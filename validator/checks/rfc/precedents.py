@@ -125,7 +125,7 @@ def name_rationale(document: Document, parameters: Parameters) -> Iterator[Probl
                 continue
             message = Text(
                 f"{ours.name} 在 PyTorch 或 NumPy 中叫 {other}：请沿用，或结合各种取值的含义说明理由。",
-                f"PyTorch or NumPy calls {ours.name} {other}: justify the new name by what each kind of value means, "
+                f"{ours.name} is {other} in PyTorch or NumPy: justify the new name by what each kind of value means, "
                 "or keep the established one.",
             )
             yield at(naming[0], message) if naming else Problem(ours.start, ours.end, message)

@@ -75,7 +75,7 @@ def _missing_chapters(document: Document, titles: dict[Chapter, str]) -> Iterato
     if missing:
         following = min((chapter for chapter in rfc.chapters if chapter > missing[0]), default=max(rfc.chapters))
         names = listed(f"「{titles[chapter]}」" for chapter in missing)
-        message = Text(f"缺少模板中的{names.zh}，请补上。", f"The template's {names.en} is missing: add it.")
+        message = Text(f"缺少模板中的{names.zh}，请补上。", f"Add what the template has and this lacks: {names.en}.")
         yield at(rfc.chapters[following].heading, message, minor=missing[0] > Chapter.TESTS)
 
 
