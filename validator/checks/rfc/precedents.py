@@ -79,12 +79,15 @@ def _first_break(before: Sequence[Parameter | Argument], after: Sequence[Paramet
 @check("rfc-matches-implementation")
 def matches_implementation(document: Document, parameters: Parameters) -> Iterator[Problem]:
     rfc = document.rfc
-    if rfc.written_on is None or _is_newer_than_index(rfc, parameters):
-        return
+    is_older = rfc.written_on is not None and not _is_newer_than_index(rfc, parameters)
     reported: set[str] = set()
     for interface in rfc.interfaces:
-        api = released(document, interface)
-        if not api or api.kind == "method" or any(one.stars for call in api.calls for one in call):
+        api = document.real_api(path) if (path := rfc.full_path(interface)) else None
+        indexed = released(document, interface)
+        # A newer RFC may mean to change a released API, but what only the source has was built from this one.
+        if indexed and not is_older:
+            continue
+        if not (api and api.calls) or api.kind == "method" or any(one.stars for call in api.calls for one in call):
             continue
         # Parameters that the API has gained since are no fault of the RFC.
         real = {argument.name for call in api.calls for argument in call}
@@ -92,10 +95,9 @@ def matches_implementation(document: Document, parameters: Parameters) -> Iterat
         if gone - reported - set(parameters["left_to_naming"]):
             reported |= gone
             names, now = listed(sorted(gone)), listed(argument.name for argument in api.calls[0])
-            version = document.rulebook.signatures.versions.get("paddle", "")
             message = Text(
-                f"Paddle {version} 的 {api.name} 没有参数 {names.zh}（它的参数是 {now.zh}）：请按实现更新设计文档。",
-                f"{api.name} in Paddle {version} has no {names.en} (it takes {now.en}): update the RFC to the code.",
+                f"实际的 {api.name} 没有参数 {names.zh}（它的参数是 {now.zh}）：请按实现更新设计文档。",
+                f"The real {api.name} has no {names.en} (it takes {now.en}): update the RFC to the code.",
             )
             yield at(interface, message)
 
