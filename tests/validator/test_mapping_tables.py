@@ -90,10 +90,10 @@ def test_sound_pages_pass(text):
 @pytest.mark.parametrize(
     ("text", "convention"),
     [
-        (page("input, out", "x", X, OUT), "category"),
-        (page("input", "x, name=None", X, category=PADDLE_MORE), "category"),
-        (page("input", "x", X, category=USAGE), "category"),
-        (page("left", "right", FLIPPED), "category"),
+        (page("input, out", "x", X, OUT, summary=SUMMARIES[TORCH_MORE]), "category"),
+        (page("input", "x, name=None", X, category=PADDLE_MORE, summary=SUMMARIES[NAMES]), "category"),
+        (page("input", "x", X, category=USAGE, summary=SUMMARIES[NAMES]), "category"),
+        (page("left", "right", FLIPPED, summary=SUMMARIES[USAGE]), "category"),
         (page("input, out", "x", X, OUT, category="参数不一致", summary=SUMMARIES[TORCH_MORE]), "category"),
         (page("input, out", "x", ("inptu", *X[1:]), OUT, category=TORCH_MORE), "param-unknown"),
         (page("max_split", "max_split", ("n", "n", "次数。"), category="参数完全一致"), "param-pairing"),
@@ -137,6 +137,11 @@ def test_one_fault_gives_one_finding(text, convention):
 )
 def test_an_edition_or_its_folder_holds_a_page_to_its_labels(label, folder, edition, expected):
     assert said(f"## [ {label} ]torch.Tensor.t\n", f"api_difference/{folder}/torch.Tensor.t.md", edition) == expected
+
+
+def test_a_summary_that_follows_a_wrong_label_is_blamed_only_where_the_rows_contradict_it():
+    assert said(page("input, out", "x", X)) == ["category", "param-missing"]
+    assert [finding.severity for finding in findings(page("input, out", "x", X, OUT), "mapping-summary")] == ["note"]
 
 
 def test_the_category_is_the_highest_of_the_overloads():

@@ -157,10 +157,12 @@ class Derivation:
             self.possible.add(Difference.DEFAULTS)
         if remark.has_verdict and (remark.tells_difference or "默认" not in remark.said):
             self._add(Difference.TYPE if "类型" in remark.said else Difference.USAGE, entry.torch)
+        # What PyTorch cannot do is no difference.
+        compares = "torch" in remark.said and "paddle" in remark.said and not is_about_defaults
         if (
             remark.has_verdict
             or remark.tells_difference
-            or ("torch" in remark.said and "paddle" in remark.said and not is_about_defaults)
+            or (compares and not self.words.phrases("remark-wording", "torch_lacks_phrases").search(remark.said))
             or not pair
             or pair[0].stars != pair[1].stars
             or entry.torch[0] in self.singled_out

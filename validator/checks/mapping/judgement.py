@@ -14,22 +14,24 @@ from validator.pages.comparison import Shape
 _DTYPE = re.compile(r"(?:float|int|complex)[0-9]{1,3}")
 _ENDS_IN_FORMULA = re.compile(r",[a-z_]{1,40}=[a-z_][\w.]{0,80}\([\w.,]{0,40}\)。?$", re.ASCII)
 _DEFAULT_GIVEN = re.compile(r"默认(?:值|为|是|选|取|使用)|若未指定|如果未指定")
+_SEVERAL_FORMS = re.compile("既可以[是为]可变参")
+_CONDITION = re.compile("对于|时|情况|若|如果")
 # More data types than this are a list copied from the reference.
-_MAX_DTYPES = 2
+_MAX_DTYPES = 1
 
 
 @check("mapping-remark-wording")
-def remark_wording(document: Document, parameters: Parameters) -> Iterator[Problem | Cue]:
+def remark_wording(document: Document, parameters: Parameters) -> Iterator[Problem]:
     for one in derive(document).overloads:
         for remark in one.shaped(Shape.PAIRED):
             if message := _needless(one, remark, parameters):
                 yield at(remark.cell, message)
-            elif remark.has_verdict and "既可以" in remark.said and not re.search("对于|时|情况", remark.said):
+            elif remark.has_verdict and _SEVERAL_FORMS.search(remark.said) and not _CONDITION.search(remark.said):
                 message = Text(
                     f"{remark.name} 有多种用法：如果只有其中一种需要转写，请写明是哪一种。",
                     f"{remark.name} can be passed in several ways: if only one needs converting, say which.",
                 )
-                yield Cue(remark.cell.start, message, 0.3)
+                yield at(remark.cell, message)
 
 
 def _needless(one: Derivation, remark: Remark, parameters: Parameters) -> Text | None:
@@ -90,7 +92,11 @@ def convertibility(document: Document, parameters: Parameters) -> Iterator[Probl
                     f'{name} cannot change the result, so it needs no conversion: write "{drop}".',
                 )
                 yield at(remark.cell, message, minor=True)
-            elif name in parameters["recipes"] and (is_dropped or impossible.search(remark.said)):
+            elif (
+                name in parameters["recipes"]
+                and (is_dropped or impossible.search(remark.said))
+                and "若" not in remark.said
+            ):
                 recipe = parameters["recipes"][name]
                 message = Text(
                     f"{name} 会影响结果，而且可以用 {recipe} 转写：请标注「需要转写」并给出示例。",

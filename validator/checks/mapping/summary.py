@@ -50,7 +50,10 @@ def _expected(page: DerivedPage, one: Derivation) -> Difference | None:
     if len(page.meant) == 1 and (len(page.overloads) == 1 or page.means <= one.possible):
         return page.meant[0].means
     if not one.is_decidable:
-        return None
+        # An attribute has no arguments, and its signature no brackets.
+        sides = (one.overload.torch, one.overload.paddle)
+        is_attribute = all(side and side.signature and side.signature.parameters is None for side in sides)
+        return Difference.NO_ARGUMENTS if is_attribute and not (one.overload.rows or page.meant) else None
     if not page.meant and Difference.TORCH_MORE in one.certain:
         return Difference.TORCH_MORE
     return max(one.possible & page.means & (one.claims | one.certain.keys()), default=one.difference)
@@ -61,14 +64,15 @@ def _judge(page: DerivedPage, one: Derivation, expected: Difference, stock: str)
     stating = (pair for pair in one.summary if any(found in page.words.claims for found in phrases.findall(pair[1])))
     passage, said = next(stating, one.summary[0])
     rewrite = [] if "…" in stock else [Edit(passage.start, passage.end, stock)]
-    # A summary that follows a wrong label is the same fault as the label.
+    # A summary that follows a wrong label is the label's fault, unless the page's own rows contradict it too.
     follows_label = page.correction is not None and bool(one.claims & page.means)
-    if not follows_label and (false := _false_claim(one, expected, said)):
+    lacks_rows = one.comparison.torch.unlisted or one.comparison.paddle.unlisted
+    if not (follows_label and lacks_rows) and (false := _false_claim(one, expected, said)):
         message = Text(
             f"总结句里的「{false}」与签名和参数表不符：请写「{stock}」",
             f'The summary says "{false}", which the signatures and the table do not bear out: write "{stock}"',
         )
-        yield at(passage, message, *rewrite)
+        yield at(passage, message, *rewrite, minor=follows_label)
     elif not follows_label and not _states(one, expected, said):
         message = Text(
             f"总结句没有按模板说明本页属于哪一类差异：请写「{stock}」",
