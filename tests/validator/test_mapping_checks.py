@@ -89,8 +89,8 @@ def test_what_the_text_shows_to_be_wrong(torch_half, paddle_half, faults):
 
 def test_a_full_width_comma_in_code_is_one_finding_with_its_fix():
     page = tan("torch.tan(x，out=y)", "paddle.assign(paddle.tan(x), y)")
-    assert len(findings(page)) == 1
-    assert fixed(page) == page.replace("x，out", "x,out")
+    assert len(findings(page, "mapping-example-wrong")) == 1
+    assert fixed(page, "mapping-example-wrong") == page.replace("x，out", "x,out")
 
 
 def test_an_example_is_never_run(tmp_path):
@@ -129,7 +129,7 @@ def test_inplace_is_droppable_and_gets_no_example():
             "torch.celu(inplace)", "paddle.celu()", [("inplace", paddle_name, remark)], examples, summary=TORCH_MORE
         )
 
-    assert [finding.convention for finding in findings(page("-", CONVERT))] == ["mapping-inplace"]
+    assert marked(page("-", CONVERT), "mapping-inplace") == [CONVERT]
     assert marked(page("-", "暂无转写方式。"), "mapping-inplace") == ["暂无转写方式。"]
     assert marked(page("-", "可直接删除。", [example]), "mapping-example-unneeded") == ["原地计算"]
     assert findings(page("inplace", "是否原地计算。"), "mapping-inplace") == []
