@@ -1,7 +1,7 @@
 """Draw random findings of each convention from a JSON report, with their lines, for a reader to judge.
 
-    precedent check --format json --lang en FOLDER... > report.json
-    python benchmarks/sample.py report.json --seed 1 --select 'api-*'
+precedent check --format json --lang en FOLDER... > report.json
+python benchmarks/sample.py report.json --seed 1 --select 'api-*'
 """
 
 import argparse

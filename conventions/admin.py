@@ -58,6 +58,7 @@ class EntryAdmin(admin.ModelAdmin[Row]):
     formfield_overrides = _TEXT_AREAS
     actions = ("restore",)
     save_on_top = True
+    list_per_page = 250
     readonly_fields: ClassVar[tuple[str, ...]] = ("saved_origin",)
 
     def get_readonly_fields(self, request: HttpRequest, obj: Row | None = None) -> tuple[str, ...]:

@@ -2,11 +2,13 @@
 
 import logging
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import islice
 
 from validator.checks import check_for
 from validator.checks.registry import Check, Cue, Problem
 from validator.document import Document
+from validator.habits import gathered
 from validator.language import Text
 from validator.reading import UnreadableError
 from validator.report import Finding, Fix, Reminder, Report
@@ -57,10 +59,10 @@ def examine(
 
 def shortened(report: Report) -> Report:
     """The gravest findings, and the strongest reminders of conventions that have no finding."""
-    findings = report.findings
-    if truncated := len(findings) > MAX_FINDINGS:
-        gravest = sorted(findings, key=lambda finding: _GRAVITY[finding.severity])[:MAX_FINDINGS]
-        findings = tuple(sorted(gravest, key=_place))
+    kept = gathered(report.findings)
+    if truncated := len(kept) > MAX_FINDINGS:
+        kept = sorted(kept, key=lambda finding: (_GRAVITY[finding.severity], _place(finding)))[:MAX_FINDINGS]
+    findings = tuple(sorted(kept, key=_place))
     reminders: dict[str, Reminder] = {}
     found = {finding.convention for finding in findings}
     for reminder in sorted(report.reminders, key=lambda reminder: -reminder.strength):
@@ -84,12 +86,16 @@ def _results(
             line = document.region(result.start, result.start).line
             yield Reminder(line, convention.id, result.message, result.strength)
         else:
+            # A fix of several places must not reach into one that is suppressed.
+            if len(result.edits) > 1 and any(is_suppressed(convention.id, edit.start) for edit in result.edits):
+                result = replace(result, safe=False)
             yield _finding(document, convention, result)
 
 
 def _finding(document: Document, convention: Convention, problem: Problem) -> Finding:
     open_disputes = document.rulebook.open_disputes.get(convention.id, ())
-    lenient = problem.minor or open_disputes or document.kind in convention.parameters.get("only_notes_on", ())
+    is_let_pass = document.kind in convention.parameters.get("only_notes_on", ())
+    lenient = problem.minor or open_disputes or is_let_pass
     message = problem.message
     for dispute in open_disputes:
         message = _with_both_sides(message, dispute)
@@ -100,6 +106,7 @@ def _finding(document: Document, convention: Convention, problem: Problem) -> Fi
         Severity.NOTE if lenient else convention.severity,
         message,
         Fix(problem.safe and not open_disputes, edits) if edits else None,
+        problem.habit or (convention.id if is_let_pass else ""),
     )
 
 

@@ -36,6 +36,7 @@ class Finding:
     severity: Severity
     message: Text
     fix: Fix | None = None
+    habit: str = ""
 
 
 @dataclass(frozen=True, slots=True)

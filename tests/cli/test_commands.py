@@ -170,7 +170,7 @@ def test_explain_shows_the_rule_its_reviews_and_its_dispute():
 def test_explain_suggests_the_id_that_was_meant():
     result = run("explain", "api-lable")
     assert result.exit_code == 2
-    assert "Did you mean api-label?" in result.stderr
+    assert "Did you mean api-label" in result.stderr
 
 
 def test_check_needs_neither_django_nor_a_console_that_can_show_chinese():

@@ -62,6 +62,19 @@ def test_a_new_file_is_reported_whole(checkout, only_new):
     assert checkout.found(*only_new, ".") == [("./b.md", 3, SPACING)]
 
 
+def test_one_more_place_of_an_old_habit_is_new_and_one_fewer_is_not(checkout):
+    def page(count):
+        return api_page("glide()", rest="".join(f"\n取 `x{number}` 值。\n" for number in range(count)))
+
+    checkout.write("a.rst", page(30))
+    commit()
+    arguments = ("--diff", "HEAD", "--select", "rst-code-literal", "a.rst")
+    checkout.write("a.rst", page(29))
+    assert checkout.found(*arguments) == []
+    checkout.write("a.rst", page(31))
+    assert checkout.found(*arguments) == [("a.rst", page(31).count("\n"), "rst-code-literal")]
+
+
 def test_fix_leaves_old_faults_alone(checkout, only_new):
     page = checkout.write("页 a.md", OLD.replace("结尾", "共4 层"))
     checkout.check("--fix", *only_new, ".")

@@ -39,7 +39,7 @@ def reminded(text):
         ("heading-structure", "> 注意：\n>\n> - 甲\n> - 乙\n", []),
         ("heading-structure", "> 概要：\n>\n> - 甲\n>\n> 说明：\n>\n> 1. 乙\n", ["> 概要："]),
         ("image-url", '<img width=9 src="./a.png"/>\n\n[图](./b.png) ![](https://example.org/c.png)', ["./a.png"]),
-        ("image-url", "![](a.png)\n\n" * 5, ["a.png"]),
+        ("image-url", "![](a.png)\n\n" * 50, ["a.png"] * 6),
         ("no-thin-page", "## 参考资料\n\n[手册](a.html)\n\n## 编译\n\n见 [手册](a.html)\n\n### 准备\n", []),
         ("public-api", python("x = paddle.fluid.data('x')"), ["paddle.fluid.data"]),
         ("public-api", python("paddle.fluid.gradients(targets, inputs)\ny = paddle._C_ops.abs(x)"), []),

@@ -172,9 +172,9 @@ def test_what_is_marked(convention, text, expected):
     assert marked(described(text), convention) == expected
 
 
-def test_wrapped_lines_are_joined_and_a_wrapped_item_is_one_fault():
+def test_wrapped_lines_are_joined_and_a_wrapped_item_breaks_no_other_convention():
     text = api_page("shift(x)", "**x** (Tensor) - 要平\n        移的\n        Tensor。")
-    assert [one.convention for one in findings(text) if one.convention.startswith("rst-")] == ["rst-no-hard-wrap"]
+    assert {one.convention for one in findings(text) if one.convention.startswith("rst-")} == {"rst-no-hard-wrap"}
     assert "- 要平移的 Tensor。" in fixed(text, "rst-no-hard-wrap")
 
 

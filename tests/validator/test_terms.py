@@ -23,11 +23,10 @@ def test_code_names_and_english_are_left_alone(text):
     assert problems(text) == []
 
 
-def test_a_habit_is_one_finding_with_every_edit():
-    assert len(problems("这个 OP。" * 3)) == 3
-    (problem,) = problems("这个 OP。" * 4)
-    assert (len(problem.edits), problem.minor) == (4, True)
-    assert problem.message.en == 'Write "算子" instead of "OP" (4 places on this page): use the Chinese term.'
+def test_each_use_of_a_term_is_a_place_of_one_habit():
+    found = problems("这个 OP。" * 4)
+    assert [(problem.habit, problem.minor) for problem in found] == [("OP", True)] * 4
+    assert found[0].message.en == 'Write "算子" instead of "OP": use the Chinese term.'
 
 
 def test_a_heading_is_not_changed_without_a_look():

@@ -1,7 +1,7 @@
 """How a check is registered, and what it yields."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from validator.document import Document
@@ -16,7 +16,10 @@ class Edit(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """A fault from offset `start` to `end`. A `minor` one is a note, whatever its convention's severity."""
+    """A fault from offset `start` to `end`. A `minor` one is a note, whatever its convention's severity.
+
+    Problems that name the same `habit` are shown only a few times for a page.
+    """
 
     start: int
     end: int
@@ -24,6 +27,7 @@ class Problem:
     edits: tuple[Edit, ...] = ()
     safe: bool = False
     minor: bool = False
+    habit: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +53,10 @@ def check(convention_id: str) -> Callable[[Check], Check]:
         return function
 
     return register
+
+
+def as_habit(name: str, problems: Iterable[Problem]) -> Iterator[Problem]:
+    return (replace(problem, habit=name) for problem in problems)
 
 
 def excerpt(text: str, limit: int = 60) -> str:

@@ -26,21 +26,17 @@ _NAME_AFTER = re.compile(r"[A-Za-z0-9_(/\\=]|[.:-]+[A-Za-z0-9_]")
 
 
 def wrong_terms(
-    document: Document, entries: Sequence[Entry], passages: Iterable[Passage] | None = None, most: int = 3
+    document: Document, entries: Sequence[Entry], passages: Iterable[Passage] | None = None
 ) -> Iterator[Problem]:
-    """Search `passages`, by default the Chinese ones. A form used more than `most` times is one finding."""
+    """Search `passages`, by default the Chinese ones."""
     pattern = _any_of(tuple([entry["wrong"] for entry in entries]))
     if not pattern.search(document.text):
         return
     by_form = {entry["wrong"]: entry for entry in entries}
-    places: dict[str, list[tuple[int, bool]]] = {}
     for passage in document.chinese_passages if passages is None else passages:
         for match in pattern.finditer(passage.prose):
             if _stands_alone(match) and not _is_excepted(match, by_form[match[0]].get("unless", ())):
-                places.setdefault(match[0], []).append((passage.start + match.start(), passage.rigid))
-    for form, found in places.items():
-        for group in [found] if len(found) > most else ([place] for place in found):
-            yield _problem(by_form[form], group)
+                yield _problem(by_form[match[0]], passage.start + match.start(), passage.rigid)
 
 
 @lru_cache(maxsize=32)
@@ -61,13 +57,11 @@ def _is_excepted(match: re.Match[str], phrases: Iterable[str]) -> bool:
     return any(phrase in match.string[max(end - len(phrase), 0) : start + len(phrase)] for phrase in phrases)
 
 
-def _problem(entry: Entry, places: Sequence[tuple[int, bool]]) -> Problem:
-    wrong, right, count = entry["wrong"], entry["right"], len(places)
+def _problem(entry: Entry, start: int, is_rigid: bool) -> Problem:
+    wrong, right = entry["wrong"], entry["right"]
     zh, en = f"「{wrong}」应写作「{right}」", f'Write "{right}" instead of "{wrong}"'
-    if count > 1:
-        zh, en = f"{zh}（本页共 {count} 处）", f"{en} ({count} places on this page)"
     if why := entry.get("why"):
         zh, en = f"{zh}：{why['zh']}", f"{en}: {why['en']}"
-    edits = tuple(Edit(start, start + len(wrong), right) for start, _ in places)
-    safe = entry.get("safe", False) and not any(rigid for _, rigid in places)
-    return Problem(edits[0].start, edits[0].end, Text(f"{zh}。", f"{en}."), edits, safe, entry.get("minor", False))
+    edit = Edit(start, start + len(wrong), right)
+    safe = entry.get("safe", False) and not is_rigid
+    return Problem(start, edit.end, Text(f"{zh}。", f"{en}."), (edit,), safe, entry.get("minor", False), habit=wrong)

@@ -16,6 +16,7 @@ def pack(report: Report) -> Any:
             one.message.zh,
             one.message.en,
             one.fix and (one.fix.safe, [(*region, text) for region, text in one.fix.edits]),
+            one.habit,
         )
         for one in report.findings
     ]
@@ -35,8 +36,9 @@ def unpack(packed: Any) -> Report:
                 Severity(severity),
                 Text(zh, en),
                 fix and Fix(fix[0], tuple((Region(*where), text) for *where, text in fix[1])),
+                habit,
             )
-            for *region, convention, severity, zh, en, fix in findings
+            for *region, convention, severity, zh, en, fix, habit in findings
         ),
         tuple(Reminder(line, name, Text(zh, en), strength) for line, name, zh, en, strength in reminders),
         truncated,

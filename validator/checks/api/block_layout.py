@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from validator.checks.api.habits import gathered
 from validator.checks.api.line_breaks import hanging_wrap, wraps
 from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
 from validator.detection import Syntax
@@ -41,8 +40,7 @@ def _siblings(document: Document, parent: Block | None, blocks: Sequence[Block],
         if fault := fault or _own_fault(document, parent, block, stock):
             yield fault
         if len(block.children) > 1 or (block.children and not _is_one_line(text, block)):
-            found = _siblings(document, block, block.children, stock)
-            yield from gathered(document, found) if isinstance(block, Item) else found
+            yield from _siblings(document, block, block.children, stock)
         previous = block
 
 

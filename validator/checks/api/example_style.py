@@ -4,7 +4,6 @@ import ast
 import warnings
 from collections.abc import Iterator
 
-from validator.checks.api.habits import gathered
 from validator.checks.registry import Parameters, Problem, check, excerpt
 from validator.document import Document
 from validator.language import Text
@@ -43,7 +42,7 @@ def example_style(document: Document, parameters: Parameters) -> Iterator[Proble
         )
         start = unprompted[0].lines[0][0]
         yield Problem(start, document.end_of_line(start), message, minor=True)
-    yield from gathered(document, sorted(others, key=lambda problem: problem.start))
+    yield from others
 
 
 def _on_line(lines: Lines, number: int, message: Text, minor: bool = False) -> Problem:

@@ -4,8 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from validator.checks.api.habits import gathered
-from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
+from validator.checks.registry import Edit, Parameters, Problem, as_habit, check, excerpt
 from validator.detection import Syntax
 from validator.document import Document
 from validator.language import Text
@@ -65,9 +64,9 @@ def inline_markup(document: Document, parameters: Parameters) -> Iterator[Proble
         touching += _touching(passage, sorted(pairs), safe=not faults and not passage.rigid)
     nested = [problem for problem in broken if problem.message is _NESTED]
     yield from (problem for problem in broken if problem.message is not _NESTED)
-    yield from gathered(document, nested)
-    yield from gathered(document, stars)
-    yield from gathered(document, touching)
+    yield from as_habit("nested", nested)
+    yield from as_habit("stars", stars)
+    yield from as_habit("touching", touching)
 
 
 def _bold(passage: Passage, pairs: list[tuple[int, int]]) -> Iterator[Problem]:

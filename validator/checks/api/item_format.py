@@ -4,8 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from validator.checks.api.habits import gathered
-from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
+from validator.checks.registry import Edit, Parameters, Problem, as_habit, check, excerpt
 from validator.document import Document
 from validator.language import Text
 from validator.markup.blocks import passages_in
@@ -27,8 +26,8 @@ def param_line_format(document: Document, parameters: Parameters) -> Iterator[Pr
                 by_fault[found[0]].append(found[1])
     if "-**" in document.text:
         by_fault["glued"] += _glued_bullets(document)
-    for problems in by_fault.values():
-        yield from gathered(document, problems)
+    for fault, problems in by_fault.items():
+        yield from as_habit(fault, problems)
 
 
 def _item_fault(text: str, entry: Entry, item: ParameterItem) -> tuple[str, Problem] | None:
@@ -128,7 +127,7 @@ def keyword_section(document: Document, parameters: Parameters) -> Iterator[Prob
                 misplaced.append(Problem(item.start, item.end, message, minor=True))
         is_variadic = any(parameter.stars == "*" for parameter in declared.values())
         if misplaced and not is_variadic and document.surroundings.edition != "2024":
-            yield from gathered(document, misplaced)
+            yield from as_habit("misplaced", misplaced)
 
 
 @check("api-param-alias")

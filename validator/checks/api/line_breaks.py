@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from validator.checks.api.habits import gathered
-from validator.checks.registry import Edit, Parameters, Problem, check
+from validator.checks.registry import Edit, Parameters, Problem, as_habit, check
 from validator.document import Document
 from validator.language import Text
 from validator.markup.blocks import Block, Item, Paragraph, Quote
@@ -49,7 +48,7 @@ def hanging_wrap(text: str, lead: Block, rest: Block) -> tuple[int, int] | None:
 
 @check("rst-no-hard-wrap")
 def no_hard_wrap(document: Document, parameters: Parameters) -> Iterator[Problem]:
-    return gathered(document, (_problem(document.text, *gap) for gap in sorted(_hard_wraps(document))))
+    return as_habit("wrap", (_problem(document.text, *gap) for gap in sorted(_hard_wraps(document))))
 
 
 def _hard_wraps(document: Document) -> Iterator[tuple[int, int]]:

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from validator.checks.api.habits import gathered
-from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
+from validator.checks.registry import Edit, Parameters, Problem, as_habit, check, excerpt
 from validator.document import Document
 from validator.language import Text
 from validator.markup.blocks import Math
@@ -28,9 +27,9 @@ _RUN_TOGETHER = re.compile(
 
 @check("rst-code-literal")
 def code_literal(document: Document, parameters: Parameters) -> Iterator[Problem]:
-    yield from gathered(document, _single_backticks(document))
+    yield from as_habit("backticks", _single_backticks(document))
     if any(quote in document.text for quote in "‘’“”"):
-        yield from gathered(document, _curly_quotes(document))
+        yield from as_habit("quotes", _curly_quotes(document))
 
 
 def _single_backticks(document: Document) -> Iterator[Problem]:
@@ -70,13 +69,13 @@ def math(document: Document, parameters: Parameters) -> Iterator[Problem]:
     text = document.text
     if "\\" in text or "$" in text or "{" in text:
         raw = (_raw_latex(passage, parameters["latex_commands"]) for passage in document.passages)
-        yield from gathered(document, filter(None, raw))
+        yield from as_habit("raw", filter(None, raw))
     if "math:" not in text:
         return
     formulas = [(block.start, block.end) for block in document.api.blocks if isinstance(block, Math)]
     formulas += ((span.start, span.end) for one in document.passages for span in one.spans if span.kind is Mask.MATH)
     words = (_bare_words(text, text.index(":", start + 1) + 2, end) for start, end in sorted(formulas))
-    yield from gathered(document, filter(None, words))
+    yield from as_habit("words", filter(None, words))
 
 
 def _raw_latex(passage: Passage, commands: list[str]) -> Problem | None:

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from validator.checks.api.habits import gathered
 from validator.checks.api.terms import any_of
-from validator.checks.registry import Cue, Parameters, Problem, check
+from validator.checks.registry import Cue, Parameters, Problem, as_habit, check
 from validator.document import Document
 from validator.language import Text
 from validator.markup.blocks import Block, Directive, Paragraph, Quote
@@ -67,7 +66,7 @@ def no_op_wording(document: Document, parameters: Parameters) -> Iterator[Proble
             is_grave = opens and found[2].isascii() and passage in main
             start = passage.start + found.start()
             problems.append(Problem(start, start + len(found[0]), message, minor=not is_grave))
-    yield from gathered(document, problems)
+    yield from as_habit("subject", problems)
 
 
 @check("api-wording")

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from validator.checks.api.habits import gathered
 from validator.checks.api.terms import any_of
-from validator.checks.registry import Parameters, Problem, check, excerpt
+from validator.checks.registry import Parameters, Problem, as_habit, check, excerpt
 from validator.document import Document
 from validator.language import Text
 from validator.markup.passage import Mask, Passage
@@ -42,7 +41,7 @@ def cross_reference(document: Document, parameters: Parameters) -> Iterator[Prob
             problems.append(paper)
         if has_addresses:
             problems += _addresses(passage)
-    return gathered(document, problems)
+    return as_habit("unlinked", problems)
 
 
 def _unlinked(

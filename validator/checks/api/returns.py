@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from validator.checks.api.habits import gathered
-from validator.checks.registry import Parameters, Problem, check
+from validator.checks.registry import Parameters, Problem, as_habit, check
 from validator.document import Document
 from validator.language import Text
 from validator.markup.blocks import Item, Quote, passages_in
@@ -44,7 +43,7 @@ def returns(document: Document, parameters: Parameters) -> Iterator[Problem]:
                 repeated.append(Problem(said[0].start, said[0].start + 2, message, minor=not entry.directive))
             elif not has_type_section and (lack := _lack(entry, section, [one.text for one in said], parameters)):
                 yield Problem(said[0].start, document.end_of_line(said[0].start), lack, minor=True)
-    yield from gathered(document, repeated)
+    yield from as_habit("repeated", repeated)
 
 
 def _lack(entry: Entry, section: Section, said: list[str], parameters: Parameters) -> Text | None:

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from validator.checks.api.habits import gathered
-from validator.checks.registry import Parameters, Problem, check, excerpt
+from validator.checks.registry import Parameters, Problem, as_habit, check, excerpt
 from validator.document import Document
 from validator.language import Text
 from validator.markup.blocks import Block, Code, Directive, Heading, Item, Paragraph, Quote, passages_in, walk
@@ -34,11 +33,11 @@ def section_structure(document: Document, parameters: Parameters) -> Iterator[Pr
         # A member may have a declaration of its own, and then is laid out as a member.
         if entry is first or (entry.signature and first.signature and entry.signature.name == first.signature.name):
             yield from _order(entry)
-            yield from gathered(document, _titles(document.text, entry))
+            yield from as_habit("titles", _titles(document.text, entry))
     yield from _missing(document, first, parameters)
     yield from _unwanted(document, parameters["exception_titles"])
     if members := [entry for entry in page.entries if not entry.directive and entry.signature]:
-        yield from gathered(document, _member_titles(members))
+        yield from as_habit("member titles", _member_titles(members))
         yield from _unlike(members)
 
 

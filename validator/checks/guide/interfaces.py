@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from validator.checks.guide.outline import each_or_first, is_project_guide, says_any, sections, tally, without_output
+from validator.checks.guide.outline import is_project_guide, says_any, sections, without_output
 from validator.checks.registry import Cue, Parameters, Problem, check, excerpt
 from validator.document import Document
 from validator.language import Text
@@ -61,13 +61,13 @@ def public_api(document: Document, parameters: Parameters) -> Iterator[Problem]:
             )
             if (use := next(uses, None)) and not says_any(section, parameters["warning_phrases"]):
                 places.append(use)
-        for (at, used), count in each_or_first(places):
-            name, (zh, en) = excerpt(used), tally(count)
+        for at, used in places:
+            name = excerpt(used)
             message = Text(
-                f"{name} 不是公开接口{zh}，读者会照抄：请改用{entry['instead']['zh']}。",
-                f"{name} is not a public interface{en}, and readers will copy it: use {entry['instead']['en']}.",
+                f"{name} 不是公开接口，读者会照抄：请改用{entry['instead']['zh']}。",
+                f"{name} is not a public interface, and readers will copy it: use {entry['instead']['en']}.",
             )
-            yield Problem(at, at + len(used), message, minor=entry.get("minor", False))
+            yield Problem(at, at + len(used), message, minor=entry.get("minor", False), habit=entry["name"])
 
 
 def _is_run(text: str, at: int, name: str) -> bool:

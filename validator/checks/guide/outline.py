@@ -1,18 +1,14 @@
 """What the checks of guides share: which pages they speak to, and a page's title and sections."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Iterable, Sequence
 
 from validator.document import Document
 from validator.markup.blocks import Block, Code, Heading, Label, Paragraph, passages_in
 
-T = TypeVar("T")
-
 _GUIDE_FOLDERS = frozenset({"guides", "dev_guides", "api_guides"})
 _HOUSEKEEPING = ("readme", "changelog", "contributing", "license", "release_note", "skill")
 _OUTPUT = re.compile(r"(?:输出|结果|报错|日志)(?:信息|内容)?(?:为|是|如下|如下所示)?[:：]$")
-_FEW = 3
 
 
 def is_project_guide(document: Document) -> bool:
@@ -54,15 +50,3 @@ def without_output(blocks: Sequence[Block]) -> list[Block]:
 def says_any(blocks: Sequence[Block], phrases: Iterable[str]) -> bool:
     prose = " ".join(passage.text for passage in passages_in(blocks)).lower()
     return any(phrase in prose for phrase in phrases)
-
-
-def each_or_first(places: Sequence[T]) -> Iterator[tuple[T, int]]:
-    """A few places one by one, and of a habit only the first, each with the number of places that it stands for."""
-    if len(places) > _FEW:
-        yield places[0], len(places)
-    else:
-        yield from ((place, 1) for place in places)
-
-
-def tally(count: int) -> tuple[str, str]:
-    return (f"（本页共 {count} 处）", f" ({count} places on this page)") if count > 1 else ("", "")

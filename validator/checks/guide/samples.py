@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator
 from textwrap import dedent
 
-from validator.checks.guide.outline import each_or_first, is_project_guide, tally, without_output
+from validator.checks.guide.outline import is_project_guide, without_output
 from validator.checks.registry import Parameters, Problem, check, excerpt
 from validator.document import Document
 from validator.language import Text
@@ -66,15 +66,15 @@ def _on_line(sample: Code, number: int, message: Text) -> Problem:
 def _prompts(samples: list[Code]) -> Iterator[Problem]:
     """A sample that opens with a prompt is a session. Prompts further down are a docstring being shown."""
     sessions = [sample for sample in samples if sample.text.lstrip().startswith(">>> ")]
-    for sample, count in each_or_first(sessions):
+    for sample in sessions:
         start, line = next((start, line) for start, line in sample.lines if line.strip())
-        at, (zh, en) = start + line.index(">>>"), tally(count)
+        at = start + line.index(">>>")
         message = Text(
-            f"示例带有交互式提示符{zh}，不能直接粘贴运行：请去掉「>>>」，把输出写在注释里。",
-            f'The sample has interactive prompts{en}, so it cannot be pasted and run: drop the ">>>", and show output '
+            "示例带有交互式提示符，不能直接粘贴运行：请去掉「>>>」，把输出写在注释里。",
+            'The sample has interactive prompts, so it cannot be pasted and run: drop the ">>>", and show output '
             "in comments.",
         )
-        yield Problem(at, at + len(">>>"), message, minor=True)
+        yield Problem(at, at + len(">>>"), message, minor=True, habit="prompts")
 
 
 def _invalid(sample: Code, source: str, error: SyntaxError) -> Iterator[Problem]:

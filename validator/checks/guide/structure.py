@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from validator.checks.guide.outline import each_or_first, is_project_guide, sections, tally, title_of
+from validator.checks.guide.outline import is_project_guide, sections, title_of
 from validator.checks.registry import Cue, Parameters, Problem, check, excerpt
 from validator.detection import Syntax
 from validator.document import Document
@@ -201,13 +201,13 @@ def image_url(document: Document, parameters: Parameters) -> Iterator[Problem]:
     if document.syntax is not Syntax.MARKDOWN or not is_project_guide(document):
         return
     relative = [(at, source) for at, source in _images(document) if not re.match(r"\w+:|//", source)]
-    for (at, source), count in each_or_first(relative):
-        address, (zh, en) = parameters["raw_root"] + "…", tally(count)
+    address = parameters["raw_root"] + "…"
+    for at, source in relative:
         message = Text(
-            f"图片用了相对路径{zh}：请写成指向文档仓库的完整地址（{address}）。",
-            f"The image has a relative path{en}: give its full address in the docs repository ({address}).",
+            f"图片用了相对路径：请写成指向文档仓库的完整地址（{address}）。",
+            f"The image has a relative path: give its full address in the docs repository ({address}).",
         )
-        yield Problem(at, at + len(source), message)
+        yield Problem(at, at + len(source), message, habit="relative")
 
 
 def _images(document: Document) -> Iterator[tuple[int, str]]:

@@ -21,15 +21,13 @@ _ODD = re.compile("[\u2e80-\u2fd5\u200b\u2060\ufeff０-９Ａ-Ｚａ-ｚаеор
 _CYRILLIC = dict(zip("аеорсху", "aeopcxy", strict=True))
 _DOUBLED = re.compile(r"([^\W\x00-\xff]{2,4})\1")
 _BRACKET = re.compile(r"[（）()\[\]]")
-# A reviewer marks each place while they are few.
-_MOST_APART = 6
 
 
 @check("term-spelling")
 def term_spelling(document: Document, parameters: Parameters) -> Iterator[Problem]:
     entries = parameters["terms"] + parameters["api_terms"] * (document.kind is Kind.API)
     declared = None
-    for problem in wrong_terms(document, entries, most=_MOST_APART):
+    for problem in wrong_terms(document, entries):
         if declared is None:
             declared = declared_names(document)
         # A page may be about the very word, or have a parameter of that name.
