@@ -47,11 +47,16 @@ class Document:
 
     @cached_property
     def passages(self) -> Sequence[Passage]:
-        return list(passages_in(self.blocks))
+        return passages_in(self.blocks)
 
     @cached_property
     def chinese_passages(self) -> Sequence[Passage]:
         return [passage for passage in self.passages if passage.is_chinese]
+
+    @cached_property
+    def chinese_prose(self) -> str:
+        """All of it, a passage to a line, for one quick look before going through the passages."""
+        return "\n".join([passage.prose for passage in self.chinese_passages])
 
     @cached_property
     def api(self) -> ApiPage:

@@ -1,12 +1,9 @@
 """Text and a rulebook in, findings and reminders out."""
 
-import logging
-from collections.abc import Callable, Iterator
-from dataclasses import replace
 from itertools import islice
 
 from validator.checks import check_for
-from validator.checks.registry import Check, Cue, Problem
+from validator.checks.registry import Cue, Problem
 from validator.document import Document
 from validator.habits import gathered
 from validator.language import Text
@@ -21,7 +18,6 @@ MAX_REMINDERS = 3
 MAX_EXAMINED = 10_000
 _GRAVITY = {severity: rank for rank, severity in enumerate(Severity)}
 
-logger = logging.getLogger(__name__)
 
 
 def validate(path: str, text: str, rulebook: Rulebook, surroundings: Surroundings = NOWHERE) -> Report:
@@ -35,7 +31,7 @@ def examine(
     """All that there is to say, up to `most` for each convention, for a caller that filters before it shortens."""
     try:
         document = Document(path, text, rulebook, surroundings)
-        is_suppressed = Suppressions(document).covers
+        suppressions = Suppressions(document)
     except Exception as error:
         return Report(path, errors=(_our_fault("parser", error),))
     findings: list[Finding] = []
@@ -43,12 +39,15 @@ def examine(
     errors: list[Text] = []
     for convention in rulebook.in_force_for(document.kind):
         try:
-            if check := check_for(convention.id):
-                for result in islice(_results(check, document, convention, is_suppressed), most):
-                    if isinstance(result, Finding):
-                        findings.append(result)
-                    else:
-                        reminders.append(result)
+            check = check_for(convention.id)
+            for result in islice(check(document, convention.parameters), most) if check else ():
+                if suppressions.covers(convention.id, result.start):
+                    continue
+                if isinstance(result, Cue):
+                    line = document.region(result.start, result.start).line
+                    reminders.append(Reminder(line, convention.id, result.message, result.strength))
+                else:
+                    findings.append(_finding(document, convention, result, suppressions))
         except UnreadableError as error:  # Source code is parsed when a check first needs it.
             return Report(path, errors=(error.reason,))
         except Exception as error:
@@ -76,23 +75,7 @@ def _place(finding: Finding) -> tuple[int, int, str]:
     return finding.region.line, finding.region.column, finding.convention
 
 
-def _results(
-    check: Check, document: Document, convention: Convention, is_suppressed: Callable[[str, int], bool]
-) -> Iterator[Finding | Reminder]:
-    for result in check(document, convention.parameters):
-        if is_suppressed(convention.id, result.start):
-            continue
-        if isinstance(result, Cue):
-            line = document.region(result.start, result.start).line
-            yield Reminder(line, convention.id, result.message, result.strength)
-        else:
-            # A fix of several places must not reach into one that is suppressed.
-            if len(result.edits) > 1 and any(is_suppressed(convention.id, edit.start) for edit in result.edits):
-                result = replace(result, safe=False)
-            yield _finding(document, convention, result)
-
-
-def _finding(document: Document, convention: Convention, problem: Problem) -> Finding:
+def _finding(document: Document, convention: Convention, problem: Problem, suppressions: Suppressions) -> Finding:
     open_disputes = document.rulebook.open_disputes.get(convention.id, ())
     is_let_pass = document.kind in convention.parameters.get("only_notes_on", ())
     lenient = problem.minor or open_disputes or is_let_pass
@@ -100,12 +83,14 @@ def _finding(document: Document, convention: Convention, problem: Problem) -> Fi
     for dispute in open_disputes:
         message = _with_both_sides(message, dispute)
     edits = tuple((document.region(edit.start, edit.end), edit.text) for edit in problem.edits)
+    # A fix of several places must not reach into one that is suppressed.
+    is_held = open_disputes or any(suppressions.covers(convention.id, edit.start) for edit in problem.edits)
     return Finding(
         document.region(problem.start, problem.end),
         convention.id,
         Severity.NOTE if lenient else convention.severity,
         message,
-        Fix(problem.safe and not open_disputes, edits) if edits else None,
+        Fix(problem.safe and not is_held, edits) if edits else None,
         problem.habit or (convention.id if is_let_pass else ""),
     )
 
@@ -118,7 +103,9 @@ def _with_both_sides(message: Text, dispute: Dispute) -> Text:
 
 
 def _our_fault(part: str, error: Exception) -> Text:
-    logger.info("%s failed", part, exc_info=error)
+    import logging  # Slow to import, and seldom needed.
+
+    logging.getLogger(__name__).info("%s failed", part, exc_info=error)
     cause = " ".join(f"{type(error).__name__}: {error}".split())[:200]
     return Text(
         f"Precedent 内部错误，与你的文稿无关：{part} 未能完成（{cause}）。请向维护者反馈。",

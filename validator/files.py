@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import Protocol
 
 from validator.reading import UnreadableError, read_file
@@ -19,7 +19,7 @@ class Files(Protocol):
 class DiskFiles:
     def read(self, path: PurePosixPath) -> str | None:
         try:
-            return read_file(Path(path))
+            return read_file(str(path))
         except UnreadableError:
             return None
 

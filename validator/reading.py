@@ -6,7 +6,7 @@ from pathlib import Path
 from validator.language import InputError, Text
 
 MAX_BYTES = 2 * 1024 * 1024
-_USUAL_BYTES = 64 * 1024
+_CHUNK_BYTES = 64 * 1024
 _TOO_LARGE = Text("文件超过 2 MB 的上限，未检查。", "The file is over the limit of 2 MB and was not checked.")
 
 
@@ -14,19 +14,20 @@ class UnreadableError(InputError):
     """The input is not text that can be checked."""
 
 
-def read_file(path: Path) -> str:
+def read_file(path: str | Path) -> str:
     return decode(read_bytes(path))
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: str | Path) -> bytes:
     """Enough of a file to check it, or to tell that it is too large."""
+    data = b""
     try:
-        with path.open("rb") as file:
-            # Asking for the limit at once would allocate 2 MB for every small page.
-            data = file.read(_USUAL_BYTES)
-            return data + file.read(MAX_BYTES + 1 - len(data)) if len(data) == _USUAL_BYTES else data
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123 - pathlib would double the cost of a small file
+            while len(data) <= MAX_BYTES and (more := file.read(_CHUNK_BYTES)):
+                data += more
     except OSError as error:
         raise unreadable(error) from error
+    return data
 
 
 def unreadable(error: OSError) -> UnreadableError:

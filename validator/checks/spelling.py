@@ -15,6 +15,9 @@ def is_slip(written: str, meant: str) -> bool:
     """
     if written == meant or len(meant) < SHORTEST_WORD or abs(len(written) - len(meant)) > 1:
         return False
+    # Most pairs differ in more than one slip can explain, and sets tell that fastest.
+    if len(set(written).symmetric_difference(meant)) > 2:
+        return False
     at = next((index for index, pair in enumerate(zip(written, meant, strict=False)) if pair[0] != pair[1]), 0)
     if not at:
         return False

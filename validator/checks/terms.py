@@ -30,7 +30,7 @@ def wrong_terms(
 ) -> Iterator[Problem]:
     """Search `passages`, by default the Chinese ones."""
     pattern = _any_of(tuple([entry["wrong"] for entry in entries]))
-    if not pattern.search(document.text):
+    if not pattern.search(document.chinese_prose if passages is None else document.text):
         return
     by_form = {entry["wrong"]: entry for entry in entries}
     for passage in document.chinese_passages if passages is None else passages:

@@ -1,6 +1,6 @@
 """The blocks of a document. Offsets count code points from the start of the text, and ends are exclusive."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from validator.markup.passage import Passage
@@ -95,20 +95,25 @@ class FrontMatter(Block):
     pass
 
 
-def walk(blocks: Iterable[Block]) -> Iterator[Block]:
+def walk(blocks: Iterable[Block]) -> list[Block]:
     """Every block, at any depth, in reading order."""
+    found = []
     for block in blocks:
-        yield block
+        found.append(block)
         if block.children:
-            yield from walk(block.children)
+            found += walk(block.children)
+    return found
 
 
-def passages_in(blocks: Iterable[Block]) -> Iterator[Passage]:
-    for block in walk(blocks):
-        if isinstance(block, Paragraph | Heading):
-            yield block.passage
+def passages_in(blocks: Iterable[Block]) -> list[Passage]:
+    found = []
+    for block in blocks:
+        if block.children:
+            found += passages_in(block.children)
+        elif isinstance(block, (Paragraph, Heading)):
+            found.append(block.passage)
         elif isinstance(block, Table):
-            for row in block.rows:
-                yield from row
+            found += [cell for row in block.rows for cell in row]
         elif isinstance(block, Html):
-            yield from block.passages
+            found += block.passages
+    return found

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from validator.markup.passage import BARE_URL, Mask, Span
+from validator.markup.passage import BARE_URL, Mask, Span, tokens
 
 # Elements whose content is not prose.
 _VERBATIM = "code|pre|kbd|samp|tt|script|style|math"
@@ -21,13 +21,13 @@ _MARKDOWN = rf"""
       (?:\((?P<target>(?:[^()\n]|\([^()\n]*+\))*+)\)|\[(?P<reference>[^\[\]\s,]*+)\])
     | {_HTML}
 """
-_HTML_TOKEN = re.compile(_HTML, re.VERBOSE | re.DOTALL)
 _MARKDOWN_TOKEN = re.compile(_MARKDOWN, re.VERBOSE | re.DOTALL)
+_SIGN = re.compile(r"\\|`|\$|!|\[|<|&|htt|ftp")
 _SUBSCRIPT = re.compile(r"[\w\]]", re.ASCII)
 
 
 def scan(text: str, start: int) -> Iterator[Span]:
-    for match in _MARKDOWN_TOKEN.finditer(text):
+    for match in tokens(_SIGN, _MARKDOWN_TOKEN, text):
         first, last = start + match.start(), start + match.end()
         if match["escape"]:
             yield Span(Mask.DELIMITER, first, first + 1)
@@ -44,7 +44,7 @@ def scan(text: str, start: int) -> Iterator[Span]:
 
 
 def scan_html(text: str, start: int) -> Iterator[Span]:
-    return (_html(match, start) for match in _HTML_TOKEN.finditer(text))
+    return (_html(match, start) for match in re.finditer(_HTML, text, re.VERBOSE | re.DOTALL))
 
 
 def _link(match: re.Match[str], start: int) -> Iterator[Span]:

@@ -10,7 +10,7 @@ _HAN = re.compile(f"[{HAN}]")
 # An address may hold Chinese, so it ends at a space or at Chinese punctuation.
 BARE_URL = r"(?:https?|ftp)://[^\s<>`\"，。；：、！？（）【】“”‘’]*[^\s<>`\"，。；：、！？（）【】“”‘’.,;:!?)*]"
 # A lone star after a letter or a digit multiplies.
-_EMPHASIS = re.compile(r"(?<!\*)(\*{2,3}|(?<![A-Za-z0-9])\*)(?=[^\s*])[^*]++(?<!\s)\1")
+_EMPHASIS = re.compile(r"\*(?<!\*\*)(\*{1,2}|(?<![A-Za-z0-9]\*))(?=[^\s*])[^*]++(?<!\s)\*\1")
 
 
 class Mask(StrEnum):
@@ -25,6 +25,8 @@ class Mask(StrEnum):
 
 
 MASKS = "".join(Mask)
+_DELIMITER = Mask.DELIMITER.value
+_UNSEEN = re.compile(f"[{Mask.DELIMITER}{Mask.HTML}]+")
 
 
 @dataclass(slots=True)
@@ -61,14 +63,16 @@ class Passage:
 
     @property
     def is_chinese(self) -> bool:
-        return has_han(self.prose)
+        return not self.prose.isascii() and _HAN.search(self.prose) is not None
 
     @property
     def plain(self) -> str:
         """The text without emphasis, escapes, backticks and HTML tags."""
-        hidden = (Mask.DELIMITER.value, Mask.HTML.value)
-        kept = (char for char, mask in zip(self.text, self.prose, strict=True) if mask not in hidden)
-        return "".join(kept).replace("`", "").strip()
+        text = self.text
+        if self.prose is not text:
+            cuts = [0, *(at for unseen in _UNSEEN.finditer(self.prose) for at in unseen.span()), len(text)]
+            text = "".join([text[first:last] for first, last in zip(cuts[::2], cuts[1::2], strict=True)])
+        return text.replace("`", "").strip()
 
     def spans_of(self, kind: Mask) -> Iterator[Span]:
         return (span for span in self.spans if span.kind is kind)
@@ -78,12 +82,27 @@ Scanner = Callable[[str, int], Iterable[Span]]
 
 
 def has_han(text: str) -> bool:
-    return _HAN.search(text) is not None
+    return not text.isascii() and _HAN.search(text) is not None
+
+
+def tokens(sign: re.Pattern[str], token: re.Pattern[str], text: str, at: int = 0) -> Iterator[re.Match[str]]:
+    """As `token.finditer`, trying only where `sign` matches: `re` skips ahead quickly only for a simple pattern."""
+    while found := sign.search(text, at):
+        if match := token.match(text, found.start()):
+            yield match
+        at = match.end() if match else found.start() + 1
 
 
 def read_passage(text: str, start: int, scan: Scanner, rigid: bool = False) -> Passage:
     """Mask what `scan` finds in `text`, which begins at offset `start` of the source."""
-    spans = list(scan(text, start))
+    spans = () if text.isidentifier() else list(scan(text, start))
+    prose = _masked(text, start, spans) if spans else text
+    if "*" in prose:
+        prose = _EMPHASIS.sub(_mask_emphasis, prose)
+    return Passage(start, text, prose, spans, rigid)
+
+
+def _masked(text: str, start: int, spans: Sequence[Span]) -> str:
     hidden: list[tuple[int, int, Mask]] = []
     for span in spans:
         if span.shown:
@@ -94,14 +113,11 @@ def read_passage(text: str, start: int, scan: Scanner, rigid: bool = False) -> P
     for first, last, kind in sorted(hidden):
         first = max(first - start, done)
         if last - start > first:
-            pieces += [text[done:first], kind.value * (last - start - first)]
+            pieces += [text[done:first], kind * (last - start - first)]
             done = last - start
-    prose = "".join(pieces) + text[done:]
-    if "*" in prose:
-        prose = _EMPHASIS.sub(_mask_emphasis, prose)
-    return Passage(start, text, prose, spans, rigid)
+    return "".join(pieces) + text[done:]
 
 
 def _mask_emphasis(match: re.Match[str]) -> str:
-    mask = Mask.DELIMITER.value * len(match[1])
+    mask = _DELIMITER * (len(match[1]) + 1)
     return mask + match[0][len(mask) : -len(mask)] + mask

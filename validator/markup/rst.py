@@ -94,7 +94,7 @@ class _Reader:
         if line.text.startswith(">>>") and not _ADORNMENT.fullmatch(line.text):
             end = end_of_chunk(lines, index)
             return Code(line.start, lines[end - 1].end, "pycon", code_lines(lines[index:end])), end
-        if table := framed_table(lines, index):
+        if line.text[0] in "+=" and (table := framed_table(lines, index)):
             return table
         if len(line.text) > 3 and _ADORNMENT.fullmatch(line.text):
             if index + 2 < len(lines) and lines[index + 1].text and lines[index + 2].text == line.text:
@@ -184,7 +184,7 @@ def width(text: str) -> int:
 def _hanging(first: Line, rest: Lines, align: bool = False) -> list[Line]:
     """The text after a marker and the lines under it, with the first no deeper than the others."""
     margin = min((line.indent for line in rest if line.text), default=first.indent)
-    return [first._replace(indent=margin if align else min(first.indent, margin)), *rest]
+    return [Line(first.start, margin if align else min(first.indent, margin), first.text), *rest]
 
 
 def _without_options(body: Lines) -> Lines:

@@ -7,7 +7,7 @@ meant it as code or math, and prose checks must leave it alone.
 import re
 from collections.abc import Iterator
 
-from validator.markup.passage import BARE_URL, Mask, Span
+from validator.markup.passage import BARE_URL, Mask, Span, tokens
 
 _TOKEN = re.compile(
     rf"""
@@ -22,11 +22,12 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+_SIGN = re.compile(r"\\|`|:|\[|\||htt|ftp|COPY")
 _CODE_ROLES = frozenset({"code", "literal"})
 
 
 def scan(text: str, start: int) -> Iterator[Span]:
-    for match in _TOKEN.finditer(text):
+    for match in tokens(_SIGN, _TOKEN, text):
         first, last = start + match.start(), start + match.end()
         if match["escape"]:
             yield Span(Mask.DELIMITER, first, first + 1)

@@ -1,10 +1,11 @@
 """The lines of a reStructuredText source, as its block reader sees them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 
-class Line(NamedTuple):
+@dataclass(slots=True)
+class Line:
     """`text` has no outer white space; it starts at offset `start`, in column `indent`."""
 
     start: int
@@ -26,8 +27,9 @@ def split_lines(source: str) -> list[Line]:
     lines, offset = [], 0
     for raw in source.split("\n"):
         text = raw.lstrip()
-        margin = raw[: len(raw) - len(text)]
-        lines.append(Line(offset + len(margin), len(margin.expandtabs()), text.rstrip()))
+        margin = len(raw) - len(text)
+        indent = len(raw[:margin].expandtabs()) if "\t" in raw else margin
+        lines.append(Line(offset + margin, indent, text.rstrip()))
         offset += len(raw) + 1
     return lines
 

@@ -4,7 +4,6 @@ import contextlib
 import hashlib
 import marshal
 import os
-import shutil
 import sys
 import time
 import zlib
@@ -23,10 +22,12 @@ _KEPT_SECONDS = 7 * 24 * 3600
 class ReportCache:
     def __init__(self, folder: Path) -> None:
         self._folder = folder / "reports" / _digest(sys.version, *_installed_files())
+        self._is_started = False
 
     def get(self, file: Path, key: str) -> Report | None:
         try:
-            data = self._entry(file).read_bytes()
+            with open(self._entry(file), "rb", buffering=0) as entry:  # noqa: PTH123
+                data = entry.readall()
         except OSError:
             return None
         # The checksum catches a write that was cut short, or two at once.
@@ -37,22 +38,27 @@ class ReportCache:
     def put(self, file: Path, key: str, report: Report) -> None:
         body = marshal.dumps(pack(report))
         with contextlib.suppress(OSError):
-            if not self._folder.is_dir():
+            if not self._is_started:
                 self._start()
-            self._entry(file).write_bytes(key.encode() + zlib.crc32(body).to_bytes(4) + body)
+            with open(self._entry(file), "wb", buffering=0) as entry:  # noqa: PTH123
+                entry.write(key.encode() + zlib.crc32(body).to_bytes(4) + body)
 
     @staticmethod
     def key(*inputs: str) -> str:
         return _digest(*inputs)
 
-    def _entry(self, file: Path) -> Path:
-        return self._folder / _digest(str(file))
+    def _entry(self, file: Path) -> str:
+        """A string, because pathlib would double the cost of a small file."""
+        return f"{self._folder}{os.sep}{_digest(str(file))}"
 
     def _start(self) -> None:
         """Make this version's folder, and clear out those that no version has added to for a week."""
+        self._is_started = True
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         for other in self._folder.parent.iterdir():
             if other.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                import shutil
+
                 shutil.rmtree(other, ignore_errors=True)
 
 

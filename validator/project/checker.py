@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
 
 from validator.catalogue import shipped_rulebook
 from validator.engine import MAX_EXAMINED, examine, shortened
@@ -13,7 +14,6 @@ from validator.language import InputError, Text
 from validator.neighbours import still_holds
 from validator.project.baseline import Baseline
 from validator.project.cache import ReportCache, stamp
-from validator.project.history import Before, checkout_of
 from validator.project.known import Trace, traces, without_known
 from validator.project.settings import Settings, SettingsFile, read_settings
 from validator.project.writing import replace_file
@@ -22,6 +22,9 @@ from validator.report import Report
 from validator.rulebook import Rulebook, Severity
 from validator.signatures.index import BadIndexError, load_index
 from validator.surroundings import Surroundings
+
+if TYPE_CHECKING:
+    from validator.project.history import Before
 
 
 @dataclass(frozen=True)
@@ -84,18 +87,17 @@ class Checker:
         self._settings_files: dict[Path, SettingsFile | None] = {}
         self._plans: dict[Settings, _Plan] = {}
         self._checkouts: dict[Path, Before] = {}
+        self._located: dict[str, tuple[Path, _Plan | None]] = {}
 
     def prepare(self, path: str) -> bool:
         """Whether the file is to be checked. Raises for a fault that is not the file's own, such as bad settings."""
-        file = absolute(path)
-        plan = self._plan(file)
+        file, plan = self._locate(path)
         if plan and self.request.diff:
             self._before(file.resolve())
         return plan is not None
 
     def check(self, path: str) -> Outcome:
-        file = absolute(path)
-        plan = self._plan(file)
+        file, plan = self._locate(path)
         assert plan
         try:
             data = read_bytes(file)
@@ -127,6 +129,12 @@ class Checker:
         for checkout in self._checkouts.values():
             checkout.close()
 
+    def _locate(self, path: str) -> tuple[Path, _Plan | None]:
+        if path not in self._located:
+            file = absolute(path)
+            self._located[path] = file, self._plan(file)
+        return self._located[path]
+
     def _plan(self, file: Path) -> _Plan | None:
         source = self._settings_file(file.parent)
         settings = source.settings_for(file) if source else _DEFAULTS
@@ -152,7 +160,9 @@ class Checker:
                 self._cache.put(file, key, report)
         return report
 
-    def _before(self, file: Path) -> Before:
+    def _before(self, file: Path) -> "Before":
+        from validator.project.history import Before, checkout_of  # Only --diff pays for importing subprocess.
+
         root = checkout_of(file)
         if root not in self._checkouts:
             self._checkouts[root] = Before(root, self.request.diff or "")
@@ -211,7 +221,7 @@ def absolute(path: str) -> Path:
 
 
 def _posix(path: Path) -> PurePosixPath:
-    return PurePosixPath(path.as_posix())
+    return path if isinstance(path, PurePosixPath) else PurePosixPath(path.as_posix())
 
 
 def _surroundings(files: Files, location: PurePosixPath, plan: _Plan) -> Surroundings:

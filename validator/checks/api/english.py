@@ -46,7 +46,7 @@ def _description(
     document: Document, entry: Entry, api: Api, english: English, parameters: Parameters
 ) -> Iterator[Problem | Cue]:
     blocks = entry.sections[0].blocks
-    first = next(passages_in(blocks), None)
+    first = next(iter(passages_in(blocks)), None)
     if not first:
         return
     if english.has_formula and "math::" not in document.text and not _has_inline_formula(blocks):

@@ -27,7 +27,7 @@ def cross_reference(document: Document, parameters: Parameters) -> Iterator[Prob
     cites, has_addresses = "论文" in text or "文献" in text or "]_" in text, "/api/paddle/" in text
     problems: list[Problem] = []
     linked = None
-    for passage in document.passages:
+    for passage in document.passages if cites or has_addresses or pointer.search(text) else ():
         for found in pointer.finditer(passage.prose):
             rest = passage.prose[found.end() : found.end() + _LONGEST_POINTER].partition("。")[0]
             if Mask.LINK in rest or ":ref:" in passage.text[found.end() : found.end() + len(rest)]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from string import ascii_lowercase
 
@@ -21,7 +22,6 @@ _API_PREFIXES = ("cn_api_", "cn_paddle_", "api_paddle_", "api_fluid_")
 # A `name` that names something else has its own description.
 _NAMES_A_THING = re.compile(r"(?!.{0,4}(?:操作|算子|(?i:op)))\w{1,6}的名")
 _NOT_WORDS = re.compile(r"[\W_]+")
-_FEW = 3
 _LONGEST_PATH = 100
 _SHORTEST_TELLING_NAME = 7
 
@@ -34,16 +34,13 @@ def ref_target(document: Document, parameters: Parameters) -> Iterator[Problem]:
     doubtful = [span for span in references if span.target not in parameters["standing_labels"]]
     if doubtful:
         own = {block.name.lower() for block in walk(document.blocks) if isinstance(block, Label)}
-        outdated = []
         for span in doubtful:
             label = span.target.strip().lower()
             if label in own or (problem := _fault(document, span, parameters)) is None:
                 continue
             if problem.minor:
-                outdated.append(problem)
-            else:
-                yield problem
-        yield from outdated if len(outdated) <= _FEW else outdated[:1]
+                problem = replace(problem, habit="old label")
+            yield problem
     if "name" in document.text:
         yield from _name_items(document, parameters)
 

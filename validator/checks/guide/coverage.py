@@ -121,4 +121,4 @@ def _unexplained_limit(block: Block, parameters: Parameters) -> Iterator[Cue]:
             "这里说了不支持，却没有说原因和替代做法：如果是有意的限制，请补上。",
             "This says what is unsupported, but not why or what to do instead: add that if the limit is deliberate.",
         )
-        yield Cue(next(passages_in([block])).start, message, 0.2)
+        yield Cue(next(iter(passages_in([block]))).start, message, 0.2)

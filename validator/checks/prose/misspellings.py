@@ -46,9 +46,10 @@ def misspellings(document: Document, parameters: Parameters) -> Iterator[Problem
     dictionary = _dictionary(tuple(parameters["words"]), tuple(parameters["other_words"]))
     declared = Vocabulary(declared_names(document))
     slips = {}
-    for word in set(_WORD.findall(" ".join([passage.text for passage in document.passages]))):
+    words = set(_WORD.findall(" ".join([passage.text for passage in document.passages])))
+    for word in words - dictionary.common.words:
         meant = dictionary.meant_by(word) or declared.meant_by(word)
-        if meant and word not in dictionary.common.words and word.lower() not in dictionary.others:
+        if meant and word.lower() not in dictionary.others:
             slips[word] = meant
     # A sibling API is no misspelling of this one.
     modules = {entry.signature.name.rpartition(".")[0] for entry in document.api.declarations[:1] if entry.signature}

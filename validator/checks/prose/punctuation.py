@@ -8,7 +8,7 @@ from functools import cache
 from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
 from validator.document import Document
 from validator.language import Text
-from validator.markup.passage import HAN, MASKS, Mask, Passage, has_han
+from validator.markup.passage import HAN, MASKS, Mask, Passage, has_han, tokens
 from validator.pages.parameter_item import ParameterItem
 
 _FULL_WIDTH = dict(zip(",.:;?!", "，。：；？！", strict=True))
@@ -19,6 +19,8 @@ _TOKEN = re.compile(
     r"""(?P<quoted>"[^"\n]{0,80}"|(?<![A-Za-z])'[^'\n]{0,80}'(?![A-Za-z])|“[^“”\n]{0,20}”|《[^《》]{0,200}》)"""
     r"|(?P<open>[(（\[{])|(?P<close>[)）\]}])|(?P<reset>。)|(?P<mark>[,.:;?!]+)"
 )
+_SIGN = re.compile(r"""["'“《(（\[{)）\]}。,.:;?!]""")
+_ASCII_MARK = re.compile(r"[(),.:;?!]")
 _ENGLISH_TAIL = re.compile(
     r"(?:[A-Za-z]+,? +){2}[A-Za-z]+\W{0,2}$|\b(?:etc|al|e\.g|i\.e|vs|Inc|Ltd|No|[A-Z])$", re.ASCII
 )
@@ -44,6 +46,8 @@ def fullwidth_punctuation(document: Document, parameters: Parameters) -> Iterato
             yield from _comma_before_marker(item)
         # An item's name, type and separator are a fixed form, not a sentence.
         begin = item.description_start - passage.start if item else 0
+        if not _ASCII_MARK.search(passage.prose, begin):
+            continue
         marks, brackets = _outside_notation(passage.prose, begin)
         commas = {mark.start() for mark in marks if mark[0] == ","}
         for listed in dtype_list.finditer(passage.text, begin) if commas else ():
@@ -69,7 +73,7 @@ def _dtype_list(dtypes: tuple[str, ...]) -> re.Pattern[str]:
 def _outside_notation(prose: str, begin: int) -> tuple[list[re.Match[str]], list[tuple[int, int]]]:
     """The marks that are in no shape, tuple, call or string, and the ASCII brackets that hold a Chinese aside."""
     stack, asides = [_Bracket(-1)], []
-    for token in _TOKEN.finditer(prose, begin):
+    for token in tokens(_SIGN, _TOKEN, prose, begin):
         if token["mark"]:
             stack[-1].marks.append(token)
         elif token["open"]:

@@ -12,7 +12,9 @@ from validator.markup.passage import HAN, Mask, Passage, has_han
 from validator.pages.api import Topic
 from validator.pages.parameter_item import ParameterItem
 
-_JOINT = re.compile(f"(?<=[{HAN}])(?=[A-Za-z0-9])|(?<=[A-Za-z0-9])(?=[{HAN}])")
+_JOINT = f"(?<=[{HAN}])(?=[A-Za-z0-9])|(?<=[A-Za-z0-9])(?=[{HAN}])"
+# A letter or digit that touches a letter of another script. Most pages have none, and this is quick to rule out.
+_MAY_JOIN = re.compile(r"[A-Za-z0-9](?:(?=[^\W\x00-\xff])|(?<=[^\W\x00-\xff].))")
 # Where a space would change a name: a path or a file's name.
 _VERBATIM = re.compile(
     r"(?<![\w./\\~-])(?:\.{0,2}/|~/|[A-Z]:\\)[\w./\\-]++"
@@ -26,11 +28,11 @@ _SHORTEST_SENTENCE = 4
 
 @check("zh-latin-spacing")
 def latin_spacing(document: Document, parameters: Parameters) -> Iterator[Problem]:
-    for passage in document.chinese_passages:
-        if not _JOINT.search(passage.prose):
+    for passage in document.chinese_passages if _MAY_JOIN.search(document.chinese_prose) else ():
+        if not _MAY_JOIN.search(passage.prose):
             continue
         prose = _VERBATIM.sub(lambda name: Mask.CODE * len(name[0]), passage.prose)
-        for joint in _JOINT.finditer(prose):
+        for joint in re.finditer(_JOINT, prose):
             at = joint.start()
             left, right = _word(prose[max(at - 20, 0) : at][::-1])[::-1], _word(prose[at : at + 20])
             message = Text(

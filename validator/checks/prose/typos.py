@@ -19,7 +19,7 @@ _STRAY = re.compile(
 # Radicals, invisible characters, full-width letters and digits, and Cyrillic next to Latin.
 _ODD = re.compile("[\u2e80-\u2fd5\u200b\u2060\ufeff０-９Ａ-Ｚａ-ｚаеорсху]")
 _CYRILLIC = dict(zip("аеорсху", "aeopcxy", strict=True))
-_DOUBLED = re.compile(r"([^\W\x00-\xff]{2,4})\1")
+_DOUBLED = re.compile(r"([^\W\x00-\xff][^\W\x00-\xff]{1,3})\1")
 _BRACKET = re.compile(r"[（）()\[\]]")
 
 
@@ -39,9 +39,11 @@ def term_spelling(document: Document, parameters: Parameters) -> Iterator[Proble
 def typo(document: Document, parameters: Parameters) -> Iterator[Problem]:
     yield from wrong_terms(document, parameters["confusables"])
     has_odd = _ODD.search(document.text)
+    has_doubled = _DOUBLED.search(document.chinese_prose)
     for passage in document.chinese_passages:
-        yield from _stray_marks(passage)
-        for doubled in _DOUBLED.finditer(passage.prose):
+        if _STRAY.search(passage.prose):
+            yield from _stray_marks(passage)
+        for doubled in _DOUBLED.finditer(passage.prose) if has_doubled else ():
             around = passage.prose[doubled.start() : doubled.end() + 2]
             if has_han(doubled[1]) and not re.match("|".join(map(re.escape, parameters["repeats"])) or "(?!)", around):
                 start, end = passage.start + doubled.start(), passage.start + doubled.end()
