@@ -9,12 +9,10 @@ from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from validator.detection import Syntax, detect
-from validator.markup import markdown, rst
 from validator.markup.blocks import Block, passages_in
 from validator.markup.passage import Passage
 from validator.neighbours import Neighbours
 from validator.pages.api import ApiPage, read_api_page
-from validator.pages.mapping import MappingPage, read_mapping_page
 from validator.report import Region
 from validator.rulebook import Kind, Rulebook
 from validator.signatures.index import decode
@@ -22,11 +20,25 @@ from validator.signatures.model import Api
 from validator.surroundings import NOWHERE, Surroundings
 
 if TYPE_CHECKING:
+    from validator.pages.mapping import MappingPage
     from validator.pages.rfc import RfcPage
     from validator.source.cpp import CppSource
     from validator.source.python import PythonSource
 
 _NO_RULES = Rulebook(())
+
+
+def _blocks(syntax: Syntax, text: str) -> Sequence[Block]:
+    """Readers and page models are imported where they are first needed, which keeps the check of one page quick."""
+    if syntax is Syntax.RST:
+        from validator.markup import rst
+
+        return rst.parse(text)
+    if syntax is Syntax.MARKDOWN:
+        from validator.markup import markdown
+
+        return markdown.parse(text)
+    return ()
 
 
 class Document:
@@ -41,9 +53,7 @@ class Document:
         self.surroundings = surroundings
         self._defined: dict[str, Api | None] = {}
         self.syntax, self.kind = detect(self.path, text)
-        self.blocks: Sequence[Block] = ()
-        if self.syntax is not Syntax.SOURCE_CODE:
-            self.blocks = rst.parse(text) if self.syntax is Syntax.RST else markdown.parse(text)
+        self.blocks = _blocks(self.syntax, text)
 
     @cached_property
     def passages(self) -> Sequence[Passage]:
@@ -64,8 +74,10 @@ class Document:
         return read_api_page(self.blocks if self.kind is Kind.API else ())
 
     @cached_property
-    def mapping(self) -> MappingPage:
+    def mapping(self) -> "MappingPage":
         """Empty unless this is a mapping page."""
+        from validator.pages.mapping import read_mapping_page
+
         return read_mapping_page(self.blocks if self.kind is Kind.MAPPING else ())
 
     @cached_property
@@ -83,7 +95,7 @@ class Document:
 
     @cached_property
     def cpp(self) -> "CppSource":
-        """Empty unless this is C++. The parser is imported here, so that checking a page never loads it."""
+        """Empty unless this is C++."""
         from validator.source.cpp_reader import read_cpp
 
         return read_cpp(self.text if self.kind is Kind.CPP else "")
@@ -97,7 +109,7 @@ class Document:
 
     @cached_property
     def rfc(self) -> "RfcPage":
-        """Empty unless this is an RFC. Imported here, so that other pages do not pay for it."""
+        """Empty unless this is an RFC."""
         from validator.pages.rfc import RfcPage
 
         return RfcPage(self.blocks if self.kind is Kind.RFC else (), self.text, self.path)

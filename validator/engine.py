@@ -19,7 +19,6 @@ MAX_EXAMINED = 10_000
 _GRAVITY = {severity: rank for rank, severity in enumerate(Severity)}
 
 
-
 def validate(path: str, text: str, rulebook: Rulebook, surroundings: Surroundings = NOWHERE) -> Report:
     """Check clean text. A crash is reported as Precedent's own fault, and the other checks still run."""
     return shortened(examine(path, text, rulebook, surroundings))

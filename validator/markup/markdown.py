@@ -35,9 +35,33 @@ _HTML_BOUNDARY = re.compile(r"</?(?:t[dhr]|table|li|p|div|br|h[1-6]|d[td]|summar
 
 @cache
 def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"maxNesting": MAX_DEPTH}).enable("table").disable(["inline", "text_join"])
+    parser = MarkdownIt("commonmark", {"maxNesting": MAX_DEPTH}).disable(["normalize", "inline", "text_join"])
+    parser.block.ruler.before("code", "rows", _table_block, {"alt": ["paragraph", "reference"]})
     parser.block.ruler.before("fence", "math", _math_block, {"alt": ["paragraph", "blockquote", "list"]})
     return parser
+
+
+def _table_block(state: StateBlock, first: int, limit: int, silent: bool) -> bool:
+    """Only a table's extent. markdown-it's own rule spends a third of the parse on cells that have no positions."""
+    if first + 2 > limit or state.sCount[first + 1] < state.blkIndent:
+        return False
+    source, second = state.src, state.bMarks[first + 1] + state.tShift[first + 1]
+    if not _SEPARATOR_ROW.fullmatch(source, second, state.eMarks[first + 1]) or source.startswith("- ", second):
+        return False
+    has_bars = all("|" in source[state.bMarks[line] : state.eMarks[line]] for line in (first, first + 1))
+    if not has_bars or state.is_code_block(first) or state.is_code_block(first + 1):
+        return False
+    if not silent:
+        enders = state.md.block.ruler.getRules("blockquote")
+        last = first + 2
+        while last < limit and not state.isEmpty(last) and state.sCount[last] >= state.blkIndent:
+            is_row = source.startswith("|", state.bMarks[last] + state.tShift[last])
+            if state.is_code_block(last) or (not is_row and any(ends(state, last, limit, True) for ends in enders)):
+                break
+            last += 1
+        state.line = last
+        state.push("table", "", 0).map = [first, last]
+    return True
 
 
 def _math_block(state: StateBlock, first: int, limit: int, silent: bool) -> bool:
@@ -93,12 +117,11 @@ class _Reader:
                 if token.type == "heading_open":
                     return Heading(start, end, int(token.tag[1]), self._passage(content, first, rigid=True))
                 if "\n" in content and all(line.lstrip().startswith("|") for line in content.split("\n")):
-                    # A table whose separator row is miscounted is still a table to its author.
+                    # Rows without a header or a separator are still a table to their author.
                     return self._table(first, last, start, end)
                 passage = self._passage(content, first)
                 return Paragraph(passage.start, passage.end, passage)
-            case "table_open":
-                next(inner for inner in tokens if inner.type == "table_close")
+            case "table":
                 return self._table(first, last, start, end)
             case "fence":
                 language = next(iter(token.info.lower().split()), "")

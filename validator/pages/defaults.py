@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
-from validator.markup.passage import Passage
+from validator.markup.passage import Passage, tokens
 from validator.pages.parameter_item import ParameterItem
 
 _QUOTES = "'\"‘’“”"
@@ -25,6 +26,7 @@ _STATEMENT = re.compile(
     )?""",
     re.VERBOSE | re.ASCII,
 )
+_SIGN = re.compile("默认|缺省|def|Def|DEF")
 _CONSTANTS = {"none": "None", "空": "None", "true": "True", "false": "False"}
 
 
@@ -40,11 +42,12 @@ class StatedDefault:
 
 def stated_defaults(item: ParameterItem) -> Iterator[StatedDefault]:
     for passage in item.passages:
-        for match in _STATEMENT.finditer(passage.text, max(item.description_start - passage.start, 0)):
+        for match in tokens(_SIGN, _STATEMENT, passage.text, max(item.description_start - passage.start, 0)):
             value = (match["literal"] or match["bare"] or "").strip()
             yield StatedDefault(passage, passage.start + match.start(), passage.start + match.end(), value)
 
 
+@lru_cache(maxsize=1024)
 def canonical(value: str) -> str:
     """One spelling for each value: `1e-05` and `0.00001`, `'sum'` and `sum`, `(1, 1)` and `[1,1]` agree."""
     text = re.sub(rf"[\s\\`{_QUOTES}]", "", value).replace("−", "-").replace("，", ",")
@@ -57,6 +60,7 @@ def _plain_number(number: re.Match[str]) -> str:
     return f"{float(number[0]):.12g}"
 
 
+@lru_cache(maxsize=1024)
 def is_plain_literal(value: str) -> bool:
     """Whether two different spellings of this value are surely two values, which is not so for `1/8` or `Op.SUM`."""
     if value[:1] in _QUOTES:

@@ -73,7 +73,7 @@ class ParameterItem:
 
     @property
     def passages(self) -> Sequence[Passage]:
-        return list(passages_in(self.blocks))
+        return passages_in(self.blocks)
 
     @property
     def alias_clause(self) -> AliasClause | None:

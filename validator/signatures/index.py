@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from bisect import bisect_left
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
@@ -42,7 +43,7 @@ class SignatureIndex:
     def names(self, prefix: str) -> list[str]:
         """The listed names that start so, sorted. A class lists its own members only."""
         start = prefix.encode(errors="replace")
-        lines = self._data[self._seek(start) : self._seek(start + b"\xff")].splitlines()
+        lines = self._lines[bisect_left(self._lines, start) : bisect_left(self._lines, start + b"\xff")]
         return [line.partition(b"\t")[0].decode() for line in lines]
 
     @cached_property
@@ -69,22 +70,16 @@ class SignatureIndex:
         library = name.partition(".")[0]
         return f"{LIBRARIES.get(library)} {self.versions.get(library)}"
 
-    def _seek(self, key: bytes) -> int:
-        """The start of the first line that does not sort before `key`."""
-        data = self._data
-        low, high = data.index(b"\n") + 1, len(data)
-        while low < high:
-            start = data.rfind(b"\n", 0, (low + high) // 2) + 1
-            end = data.index(b"\n", start)
-            low, high = (end + 1, high) if data[start:end] < key else (low, start)
-        return low
+    @cached_property
+    def _lines(self) -> list[bytes]:
+        return self._data.split(b"\n")[1:-1]
 
     def _line(self, name: str) -> Record | None:
         key = f"{name}\t".encode(errors="replace")
-        start = self._seek(key)
-        if not self._data.startswith(key, start):
+        at = bisect_left(self._lines, key)
+        if at == len(self._lines) or not self._lines[at].startswith(key):
             return None
-        record: Record = json.loads(self._data[start + len(key) : self._data.index(b"\n", start)])
+        record: Record = json.loads(self._lines[at][len(key) :].decode())
         return record
 
     def _record(self, name: str) -> Record | None:
