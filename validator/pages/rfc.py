@@ -20,7 +20,10 @@ _DATE = re.compile(r"(20[0-9]{2})[-./年 ]{0,3}([0-9]{1,2})[-./月 ]{0,3}([0-9]{
 _TITLE_WORDS = re.compile(r"设计文档|设计|文档|\bAPI\b|API(?=设计|增强)|新增|增强|升级|[为和与及]")
 _TENSOR_MODULES = frozenset(
     f"paddle{module}"
-    for module in ("", ".linalg", ".fft", ".signal", ".sparse", ".incubate", ".incubate.sparse", ".nn.functional")
+    for module in (
+        *("", ".linalg", ".fft", ".signal", ".sparse", ".nn.functional", ".geometric", ".vision.ops"),
+        *(".incubate", ".incubate.sparse"),
+    )
 )
 _OPERANDS = frozenset({"x", "input", "inputs", "src", "tensor", "tensors"})
 _FIELDS = {"api": "api名称", "author": "作者", "date": "时间", "version": "版本号", "base": "依赖", "file": "文件名"}

@@ -14,7 +14,7 @@ from validator.pages.signature import Parameter, parse_signature
 MAX_SIGNATURES = 200
 _LONGEST_SIGNATURE = 3000
 
-_CALL = re.compile(r"(?<![\w.\\])(?:(def|class) +)?([A-Za-z_][\w.\\]{0,120}+)`?( ?[(（]|(?=:))", re.ASCII)
+_CALL = re.compile(r"(?<![\w.\\])(?:(def|class) +)?([A-Za-z_][\w.\\]{0,120}+)(?:`|\*\*)?( ?[(（]|(?=:))", re.ASCII)
 _CONSTRUCTOR = re.compile(r"def +__init__ *\(|\bclass +\w")
 _COMMENT = re.compile(r"(?<!\S)#[^\n]*")
 _USE = re.compile(r"(?:[=(\[]|\breturn|>>>|\bvoid|\bTensor) *$")
@@ -135,7 +135,7 @@ def read_descriptions(section: Section, source: str) -> Iterator[Description]:
             cells |= {cell.start for cell in row}
             if len(row) > 1 and row[0].plain.isascii() and row[0].plain.isidentifier():
                 meaning = " ".join(cell.plain for cell in row[1:])
-                yield Description(row[0].plain, row[0].start, row[0].end, "", meaning, continues=True)
+                yield Description(row[0].plain, row[0].start, row[0].end, "", meaning)
     for passage in section.passages:
         for item in () if passage.start in cells else _ITEM.finditer(passage.text):
             if item["kinds"] or item["colon"] or item["dash"].strip(",，") or item["marks"]:

@@ -29,25 +29,34 @@ FAULTS = [
     ("internal-consistency", described("- axis (int) - 轴，默认值为 `1`。"), "axis"),
     ("internal-consistency", {"tests": "检查参数 `input` 的类型。"}, "input"),
     ("internal-consistency", {"implementation": code("def stretch(x, times, name=None): ...")}, "stretch"),
+    ("internal-consistency", {"tests": "dim 参数取负数。"}, "dim"),
+    ("internal-consistency", described("- x: 输入。\n- dim: 轴。"), "dim"),
+    ("internal-consistency", described("- keepdim (bool, 可选) - 是否保留该轴。"), "keepdim"),
+    ("header-api-name", {"cell": "Paddle.stretch"}, "Paddle.stretch"),
+    ("no-template-leftovers", {"survey": "调研的范围包括不限于 NumPy"}, "调研的范围包括不限于 NumPy"),
+    ("no-foreign-leftovers", {"goals": "飞桨将支持 kthvalue API。"}, "kthvalue"),
+    ("no-foreign-leftovers", {"tests": "测试 `paddle.kthvalue` 的结果。"}, "paddle.kthvalue"),
+    ("param-naming", {"naming": "`paddle.stretch(a, b)`"}, "paddle.stretch(a, b"),
+    ("name-param", {"naming": "**paddle.stretch**(x)"}, "paddle.stretch**(x"),
+    ("param-semantics", described("- axis：int 类型\n\n返回拉伸的结果。"), "axis"),
+    ("param-semantics", described("| 参数 | 类型 | 说明 |\n|-|-|-|\n| axis | int | |\n\n返回拉伸的结果。"), "axis"),
+    ("param-semantics", described("- axis (int) - 轴。"), "命名与参数设计"),
+    ("param-semantics", {"naming": "见[规范](https://example.com/a.html)。"}, "命名与参数设计"),
+    ("inplace-variant", described("另有 inplace 版本。"), "把一个轴拉长。"),
+    ("tensor-method-scope", described("- x: Tensor 列表。\n\n`Tensor.stretch()`"), "Tensor.stretch"),
+    ("survey-depth", {"survey": f"PyTorch 有这个 API：\n\n{code('torch.stretch(input, dim)')}"}, "三、业内方案调研"),
+    ("implementation-concrete", {"implementation": "仿照 `paddle.tile` 实现。"}, "API 实现方案"),
+    ("implementation-concrete", {"implementation": "1. 在 math.py 实现\n2. 写文档\n3. 写单测"}, "API 实现方案"),
     (
-        "internal-consistency",
-        {"comparison": "因此 stretch 可以通过 `tile` 实现。", "implementation": "本次 stretch 通过 `expand` 实现。"},
-        "通过 `tile` 实现",
+        "param-semantics",
+        {"naming": "`paddle.stretch(x, axis)`\n\n- axis (int) - 轴，默认值为 0。返回 Tensor。"},
+        "axis",
     ),
-    ("param-semantics", {"naming": "`paddle.stretch(x, axis)`\n\n- axis (int) - 轴，默认值为 0。"}, "axis"),
     ("param-semantics", {"naming": "`paddle.stretch(x, mode='edge')`"}, "paddle.stretch"),
     ("name-param", {"naming": "`paddle.stretch(x, name)`"}, "name"),
     ("dtype-coverage", {**FILL, "tests": "测试 float32、int64"}, "测试 float32、int64"),
-    ("survey-depth", {"survey": f"## TensorFlow\n\nTensorFlow 的输入不限。\n\n{REGISTRATION}"}, "```python"),
-    ("compose-first", {"operator": "无需新的算子", "implementation": LOOP}, "无需新的算子"),
     ("implementation-concrete", {"implementation": "参考 PyTorch，放在 `paddle/optimizer/lr.py`。"}, "API 实现方案"),
     ("implementation-concrete", {"implementation": code("auto y = at::native::stretch(self);")}, "```python"),
-    ("implementation-concrete", {"operator": "仿照 tile 的 kernel"}, "仿照 tile 的 kernel"),
-    (
-        "sibling-consistency",
-        named("paddle.even_split(x, num_or_sections, axis=0, name=None)", status="已有 `paddle.split`。"),
-        "五、设计思路与实现方案",
-    ),
     (
         "breaking-change-stated",
         named("paddle.roll(x, axis, shifts)", date="2026-06-01"),
@@ -64,6 +73,27 @@ FAULTS = [
 ]
 
 SOUND = [
+    ("header-api-name", {"title": "paddle.linalg stretch", "naming": "`paddle.linalg.stretch(x)`"}),
+    (
+        "no-foreign-leftovers",
+        {"goals": "PyTorch 新增了 `torch.tile` API。此前已经新增 `paddle.roll`，并添加 PIR API。"},
+    ),
+    ("no-foreign-leftovers", {"goals": "支持 `paddle.float16`。"}),
+    ("internal-consistency", described("不需要 axis 参数也可以调用。")),
+    ("name-param", named("paddle.enable_stretch(flag)")),
+    ("name-param", {"naming": "`paddle.stretch(x, axis, name)`\n\n- axis (int, 可选) - 轴。"}),
+    ("name-rationale", named("paddle.roll(x, shiftsize, axis=None, name=None)")),
+    ("param-semantics", {"naming": "`paddle.stretch(x, weights)`\n\n- weight (Tensor) - 输出的权重。"}),
+    ("inplace-variant", described("形状会变，不提供 `stretch_`，没有 inplace 版本。")),
+    ("tensor-method-scope", described("- x (list[Tensor]) - 输入。\n\n不提供 `Tensor.stretch`。")),
+    ("dtype-coverage", named("paddle.mistake_rate(x, name=None)", tests="测试 float16、float32。")),
+    ("dtype-coverage", {**FILL, "tests": "下标是 int32 或 int64。"}),
+    ("survey-coverage", {"survey": "PyTorch 有，TF 没有，NumPy 有。"}),
+    ("survey-coverage", {"survey": "PyTorch 有，其他框架均没有。"}),
+    ("survey-depth", {"survey": "PyTorch 无此 API。NumPy 的用户一般手写循环。"}),
+    ("test-plan", {"operator": "新增算子，不需要反向，仅支持 CPU。", "tests": "测静态图、各数据类型和报错。"}),
+    ("test-plan", {"date": "2022-05-06", "tests": "测静态图和报错。"}),
+    ("matches-implementation", named("paddle.roll(x, steps, name=None)")),
     ("header-api-name", {"title": "paddle.Tensor.stretch", "cell": "paddle.[Tensor.]stretch"}),
     ("header-api-name", {"title": "paddle.distribution.Stretch", "naming": "paddle.distribution.stretch.Stretch(a)"}),
     ("no-template-leftovers", {"goals": "<!-- 集中阐述本次升级的作用和意义。 -->"}),
@@ -80,7 +110,7 @@ SOUND = [
     ("name-param", named("paddle.is_stretched(x)")),
     ("name-param", named("paddle.stretch(x, name=None, *, out=None)")),
     ("name-param", named("paddle.hub.stretch(url)")),
-    ("param-semantics", described("- axis (int|list)\n  - 整数表示一个轴")),
+    ("param-semantics", described("- axis (int|list)\n  - 整数表示一个轴\n\n返回拉伸的结果。")),
     ("inplace-variant", named("paddle.nn.functional.stretch(x, inplace=False, name=None)")),
     ("tensor-method-scope", described("`Tensor.stretch(axis)`\n\n- x (Tensor|list[Tensor]) - 输入。")),
     ("dtype-coverage", {**FILL, "tests": "由于 set_value 的限制，只支持 float32、int64。"}),
@@ -119,6 +149,14 @@ def test_the_offered_fixes_give_paddles_signature():
     assert text == rfc()
 
 
+def test_a_comparison_inside_the_survey_is_not_missing():
+    assert marked(rfc().replace("# 四、对比分析", "### 对比分析"), "template-sections") == []
+
+
+def test_the_sample_date_may_be_the_real_one():
+    assert marked(rfc(date="2022-03-01"), "no-template-leftovers", PATH.replace("20240506", "20220225")) == []
+
+
 def test_an_unclosed_fence_is_one_finding_and_not_a_missing_chapter_each():
     assert marked(rfc(survey="```python\nimport torch"), "template-sections") == ["# 四、对比分析"]
 
@@ -126,6 +164,23 @@ def test_an_unclosed_fence_is_one_finding_and_not_a_missing_chapter_each():
 @pytest.mark.parametrize(
     ("convention", "fields"),
     [
+        ("rfc-compose-first", {"operator": "无需新的算子", "implementation": LOOP}),
+        ("rfc-survey-depth", {"survey": f"## TensorFlow\n\nTensorFlow 有这个 API，输入不限。\n\n{REGISTRATION}"}),
+        ("rfc-survey-depth", {"survey": f"PyTorch 的实现：\n\n{code('return a.tile(2)')}"}),
+        ("rfc-implementation-concrete", {"operator": "仿照 tile 的 kernel"}),
+        ("rfc-dtype-coverage", {"tests": "测试 float32 和 float64。"}),
+        ("rfc-dtype-coverage", {**FILL, "tests": "bool、float16、float32、float64、int32、int64"}),
+        ("rfc-matches-implementation", named("paddle.roll(x, steps, name=None)")),
+        ("rfc-name-rationale", named("paddle.roll(x, steps, axis, name=None)", comparison="steps 即 shifts。")),
+        ("rfc-breaking-change-stated", {"goals": "同时修改现有的 `paddle.tile`。"}),
+        (
+            "rfc-internal-consistency",
+            {"comparison": "因此 stretch 通过 `tile` 实现。", "implementation": "本次 stretch 通过 `expand` 实现。"},
+        ),
+        (
+            "rfc-sibling-consistency",
+            named("paddle.even_split(x, num_or_sections, axis=0, name=None)", status="已有 `paddle.split`。"),
+        ),
         ("rfc-compose-first", {"operator": "新增 stretch 算子。"}),
         ("rfc-compose-first", {"operator": "为了性能新增 kernel，用 Eigen 编写。"}),
         ("rfc-breaking-change-stated", {"title": "paddle.stretch 增强"}),

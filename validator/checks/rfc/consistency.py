@@ -14,7 +14,7 @@ from validator.pages.rfc_interfaces import MAX_SIGNATURES
 from validator.pages.rfc_outline import Chapter, Part
 
 _DENIED = re.compile(r"(?:无需|不需要|不提供|不设置|不添加|没有)[ `]*([a-z_]{2,40})[ `]*(?:参数|这个参数)")
-_NAMED = re.compile(r"参数[ `]*([a-z_]{2,20})(?![\w.])|`([a-z_]{2,20})`", re.ASCII)
+_NAMED = re.compile(r"参数[ `]*([a-z_]{2,20})(?![\w.])|(?<![\w.])([a-z_]{2,20}+)(?=`| ?参数)", re.ASCII)
 _ROUTE = re.compile(
     r"(?:通过|使用|基于|利用|调用) ?`(?:paddle\.)?([A-Za-z_]\w{0,60})` ?(?:接口|函数|方式|API)? ?来?实现", re.ASCII
 )
@@ -22,7 +22,7 @@ _LITERAL = r"(None|True|False|-?[0-9][0-9.e-]{0,20}+|['\"]\w{1,30}['\"])"
 _STATED_DEFAULT = re.compile(
     rf"(?:默认值?|[Dd]efault)\s?(?:为|是|：|:|is)?\s?`{{0,2}}{_LITERAL}`{{0,2}}\s?(?:[。，,；;）)]|\.?$)"
 )
-_REVISION = re.compile(r"[Vv]?(?:[2-9]|1\.[1-9])")
+_REVISION = re.compile(r"[Vv]?[2-9](?![0-9])")
 
 
 @check("rfc-internal-consistency")
@@ -54,14 +54,22 @@ def _stale_names(rfc: RfcPage, parameters: Parameters) -> Iterator[Problem]:
     undescribed = sorted(known - described)[:MAX_SIGNATURES]
     former = {old: new for old, news in parameters["former_names"].items() for new in news if new in known}
     former = {old: new for old, new in former.items() if old not in known}
+    takes_any = any(it.stars for one in rfc.written for it in one.parameters or ())
     reported = set()
     for one in rfc.descriptions[:MAX_SIGNATURES]:
         name = one.name.lower()
-        if one.kinds and name not in known and name not in reported:
+        if (one.kinds or name in former) and name not in known and name not in reported:
             close = [former[name]] if name in former else get_close_matches(name[:60], undescribed, 1, 0.8)
             if close and close[0] not in described:
                 reported.add(name)
                 yield _stale(one.start, one.name, close[0])
+            elif rfc.interfaces and not takes_any and says(one.kinds, ("可选", "optional")) and name != "name":
+                reported.add(name)
+                message = Text(
+                    f"这里说明了可选参数 {one.name}，签名里却没有它：请删去说明，或补进签名。",
+                    f"This describes an optional {one.name} that no signature has: remove it, or add it there.",
+                )
+                yield Problem(one.start, one.end, message, minor=True)
     for sentence in sentences(rfc.passages(Part.IMPLEMENTATION, Chapter.TESTS)) if former else ():
         for match in _NAMED.finditer(sentence.text):
             name = match[1] or match[2]
@@ -127,7 +135,9 @@ def _denied_parameters(rfc: RfcPage, parameters: Parameters) -> Iterator[Problem
     everywhere = set.intersection(*functions) if functions else set()
     for sentence in sentences(rfc.passages(Chapter.DESIGN)):
         match = _DENIED.search(sentence.text)
-        if match and match[1] in everywhere and not says(sentence.text, [*parameters["other_frameworks"], "时"]):
+        # "It also runs without axis" speaks of a call, not of the signature.
+        excuses = [*parameters["other_frameworks"], *parameters["calling_phrases"]]
+        if match and match[1] in everywhere and not says(sentence.text, excuses):
             message = Text(
                 f"这句话说不需要 {match[1]} 参数，签名里却有它：请删去过时的说法。",
                 f"This says that no {match[1]} parameter is needed, but the signature has one: remove what is stale.",
@@ -147,23 +157,23 @@ def _abandoned_operator(rfc: RfcPage, parameters: Parameters) -> Iterator[Proble
             yield at(sentence, message)
 
 
-def _abandoned_route(rfc: RfcPage, parameters: Parameters) -> Iterator[Problem]:
+def _abandoned_route(rfc: RfcPage, parameters: Parameters) -> Iterator[Cue]:
     """An earlier chapter plans to build the APIs on one function, and chapter 5 on another."""
 
-    def plans(*chapters: Chapter) -> Iterator[tuple[int, int, str]]:
+    def plans(*chapters: Chapter) -> Iterator[tuple[int, str]]:
         for sentence in sentences(rfc.passages(*chapters)):
             routes = list(_ROUTE.finditer(sentence.text))
             if routes and says(sentence.text[: routes[-1].start()], parameters["planning_phrases"]):
                 route = routes[-1]
                 if any(key(word) in rfc.subjects for word in words(sentence.text) - {route[1]}):
-                    yield sentence.start + route.start(), sentence.start + route.end(), route[1]
+                    yield sentence.start + route.start(), route[1]
 
-    chosen = [name for _, _, name in plans(Chapter.DESIGN)]
+    chosen = [name for _, name in plans(Chapter.DESIGN)]
     known = set(chosen)
-    for start, end, name in plans(Chapter.STATUS, Chapter.COMPARISON) if chosen else ():
+    for start, name in plans(Chapter.STATUS, Chapter.COMPARISON) if chosen else ():
         if name not in known:
-            message = Text(
-                f"这里还主张通过 {name} 实现，第五章的方案却是通过 {chosen[0]}：请把前面的分析一并更新。",
-                f"This still argues for building on {name}, while chapter 5 builds on {chosen[0]}: update it too.",
+            question = Text(
+                f"这里说通过 {name} 实现，第五章却是通过 {chosen[0]}：这段是不是还在讲旧方案？",
+                f"This builds on {name}, while chapter 5 builds on {chosen[0]}. Is it left from an earlier design?",
             )
-            yield Problem(start, end, message)
+            yield Cue(start, question, 0.7)

@@ -1,10 +1,10 @@
 """What the survey, the list of dtypes and the test plan must cover."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from validator.checks.registry import Cue, Parameters, Problem, check
-from validator.checks.rfc.reading import at, design_heading, listed, no_operator, says, sentences, words
+from validator.checks.rfc.reading import at, clauses, design_heading, listed, no_operator, says, sentences, words
 from validator.document import Document
 from validator.language import Text
 from validator.pages.rfc import RfcPage
@@ -14,6 +14,8 @@ _DTYPE = re.compile(
     r"(?<![a-z])(?:(?:b?float|u?int|complex|fp|bf) ?(?:8|16|32|64|128)|double)(?![0-9])|complex(?![a-z0-9])|复数"
 )
 _SPELLINGS = {"double": "float64", "复数": "complex", "complex64": "complex", "complex128": "complex"}
+_OFFERS = re.compile(r"(?:torch|tf|np|numpy|scipy)\w*\.\w|有|提供|支持|实现|方案|API")
+_STATEMENT = re.compile(r"[;{]|\breturn\b| = |\bdef ")
 _COMPUTES = re.compile(
     r"\b(?:for|while) ?\(|\bfor \w+ in |return [^;\n]{0,80}[a-z)] [-+*/] |\[[&=]?\] ?(?:\(|[A-Z_]{3})"
 )
@@ -26,7 +28,8 @@ def _finished(rfc: RfcPage, chapter: Chapter) -> Section | None:
 
 def _surveys_a_counterpart(survey: Section, parameters: Parameters) -> bool:
     about = [one.text for one in sentences(survey.passages) if says(one.text, ("torch", "tensorflow", "tf.", "py"))]
-    return any(not says(text, parameters["absence_phrases"]) for text in about)
+    present = [text for text in about if not says(text, parameters["absence_phrases"])]
+    return any(_OFFERS.search(text) for text in present)
 
 
 @check("rfc-survey-coverage")
@@ -35,13 +38,17 @@ def survey_coverage(document: Document, parameters: Parameters) -> Iterator[Prob
     survey = _finished(rfc, Chapter.SURVEY)
     if survey is None:
         return
-    text = survey.text + rfc.prose(Chapter.COMPARISON)
+    text = re.sub(r"\btf\b", "tf.", survey.text + rfc.prose(Chapter.COMPARISON), flags=re.ASCII)
+    said = sentences(rfc.passages(Chapter.SURVEY, Chapter.COMPARISON))
+    rest = [one.text for one in said if says(one.text, parameters["other_frameworks_phrases"])]
+    dismisses_rest = any(says(one, parameters["absence_phrases"]) for one in rest)
     frameworks = dict(parameters["frameworks"])
     # Nobody looks for a layer, an optimizer or a data loader in an array library.
-    paths = [rfc.full_path(one) for one in rfc.tensor_functions]
-    if any(".nn." not in path for path in paths):
+    paths = [one.path for one in (*rfc.interfaces, *rfc.title_names, *rfc.cell_names)]
+    if rfc.tensor_functions and not any(".nn." in path for path in paths):
         frameworks |= parameters["array_libraries"]
-    if missing := [name for name, spellings in frameworks.items() if not says(text, spellings)]:
+    missing = [name for name, spellings in frameworks.items() if not says(text, spellings)]
+    if missing and not dismisses_rest:
         names = listed(missing)
         message = Text(
             f"调研没有提到 {names.zh}：请补上；没有对应功能的，也请写明，并看看有没有名字不同而功能相近的 API。",
@@ -58,34 +65,38 @@ def survey_coverage(document: Document, parameters: Parameters) -> Iterator[Prob
 
 
 @check("rfc-survey-depth")
-def survey_depth(document: Document, parameters: Parameters) -> Iterator[Problem]:
+def survey_depth(document: Document, parameters: Parameters) -> Iterator[Problem | Cue]:
     survey = _finished(document.rfc, Chapter.SURVEY)
     if survey is None or not _surveys_a_counterpart(survey, parameters):
         return
-    if not survey.code:
-        if "![" not in survey.prose and "<img" not in survey.prose:
-            message = Text(
-                "调研只有文字，没有代码：请贴出各框架真正完成计算的那段核心代码。",
-                "The survey has no code: for each framework, show the code that does the computation.",
-            )
-            yield at(survey.heading, message)
+    if not _shows_code(survey):
+        message = Text(
+            "调研没有贴出实现代码：请给出各框架真正完成计算的那一段。",
+            "The survey shows no implementation: for each framework, quote the code that does the computation.",
+        )
+        yield at(survey.heading, message)
         return
     for name, section in subsections(survey, parameters["frameworks"]).items():
         code = [block for block in section.code if len(block.lines) > 3]
         if code and all(says(one.text, parameters["registrations"]) and not _COMPUTES.search(one.text) for one in code):
-            message = Text(
-                f"{name} 的这段代码只是注册或分发：请找出真正完成计算的那部分。",
-                f"This code of {name} only registers or dispatches: show the part that computes the result.",
+            question = Text(
+                f"{name} 的这段代码像是只做注册或分发：真正完成计算的部分在哪里？",
+                f"This code of {name} seems only to register or dispatch. Where is the result computed?",
             )
-            yield Problem(code[0].start, document.end_of_line(code[0].start), message, minor=True)
+            yield Cue(code[0].start, question, 0.6)
     quotes = "\n".join(block.text for block in survey.code)
     has_arguments = says(survey.prose, parameters["argument_phrases"]) or says(quotes, parameters["docstring_phrases"])
     if document.rfc.tensor_functions and not has_arguments:
-        message = Text(
-            "调研没有说明所调研 API 的参数：请写出各参数能传什么、支持哪些数据类型、对形状有什么要求。",
-            "The survey is silent on the surveyed APIs' arguments: state the kinds, dtypes and shapes that they take.",
+        question = Text(
+            "所调研 API 的各参数能传什么、支持哪些数据类型、对形状有什么要求，调研里写清楚了吗？",
+            "Does the survey say which kinds, dtypes and shapes the surveyed APIs accept?",
         )
-        yield at(survey.heading, message, minor=True)
+        yield Cue(survey.heading.start, question, 0.3)
+
+
+def _shows_code(section: Section) -> bool:
+    """A block may hold only a signature or a quoted description, and a picture may be of code."""
+    return says(section.prose, ("![", "<img")) or any(_STATEMENT.search(block.text) for block in section.code)
 
 
 def _dtypes(text: str) -> set[str]:
@@ -97,7 +108,7 @@ def _dtypes(text: str) -> set[str]:
 
 
 @check("rfc-dtype-coverage")
-def dtype_coverage(document: Document, parameters: Parameters) -> Iterator[Problem]:
+def dtype_coverage(document: Document, parameters: Parameters) -> Iterator[Problem | Cue]:
     rfc = document.rfc
     if not rfc.has_whole_design or not rfc.tensor_functions:
         return
@@ -123,24 +134,36 @@ def dtype_coverage(document: Document, parameters: Parameters) -> Iterator[Probl
     place = max(lists, key=lambda one: len(_dtypes(one.text.lower())))
     if "等" in place.text:
         return
-    moves_data = any(says(one.name, parameters["data_movement"]) for one in rfc.tensor_functions)
+    moves_data = any(_moves_data(one.name, parameters["data_movement"]) for one in rfc.tensor_functions)
     named = supported | words(prose)
     missing = [name for name in parameters["every_dtype"] if name not in named]
-    if moves_data and missing and len(_dtypes(place.text.lower())) > 1:
+    # A list without a floating-point type is that of an index or a mask.
+    if moves_data and missing and any("float" in name for name in _dtypes(place.text.lower())):
         names = listed(missing)
-        message = Text(
-            f"只索引或搬运数据的 API 应支持所有类型，这里却没有 {names.zh}：请实测补全，或写明受什么所限。",
-            f"This API only indexes or moves data, so every dtype should work, but the list lacks {names.en}: test "
-            "and complete it, or name the dependency that prevents it.",
-        )
-        yield at(place, message)
+        if len(missing) > parameters["tolerated_gaps"]:
+            message = Text(
+                f"只索引或搬运数据的 API 应支持所有类型，这里却没有 {names.zh}：请实测补全，或写明受什么所限。",
+                f"This API only indexes or moves data, so every dtype should work, but the list lacks {names.en}: "
+                "test and complete it, or name the dependency that prevents it.",
+            )
+            yield at(place, message)
+        else:
+            question = Text(
+                f"这个 API 主要是搬运数据，为什么不支持 {names.zh}？受某个依赖所限的话，请写明。",
+                f"This API mainly moves data. Why not {names.en}? If a dependency prevents it, name that.",
+            )
+            yield Cue(place.start, question, 0.4)
     elif supported <= set(parameters["minimum"]) and not _dtypes(rfc.prose(Chapter.SURVEY, Chapter.COMPARISON)):
-        message = Text(
-            "只计划支持 float32 和 float64，调研里也没有说其他框架支持哪些类型：请核对，能支持的都支持。",
-            "Only float32 and float64 are planned, and the survey does not say what other frameworks accept: "
-            "find out, and support what can be supported.",
+        question = Text(
+            "只支持 float32 和 float64 吗？其他框架支持哪些数据类型？",
+            "Only float32 and float64? Which dtypes do the other frameworks accept?",
         )
-        yield at(place, message, minor=True)
+        yield Cue(place.start, question, 0.3)
+
+
+def _moves_data(name: str, verbs: Sequence[str]) -> bool:
+    """`hsplit` and `unflatten` count, but `mistake` does not."""
+    return any(re.sub("^(?:un|[hvd])", "", word) in verbs or word in verbs for word in name.split("_"))
 
 
 @check("rfc-test-plan")
@@ -155,10 +178,19 @@ def plan_of_tests(document: Document, parameters: Parameters) -> Iterator[Proble
     composed = no_operator(rfc) is not None
     topics = [one for one in parameters["topics"] if computes or not one.get("tensors_only")]
     topics = [one for one in topics if not (composed and one.get("operators_only"))]
+    topics = [one for one in topics if not rfc.written_on or rfc.written_on.year >= one.get("since", 0)]
+    names = " ".join(one.name for one in rfc.interfaces)
+    topics = [one for one in topics if not says(names, one.get("not_for", ()))]
+    # What the design rules out needs no test.
+    limits = [one.text for one in clauses(rfc.passages(Chapter.DESIGN)) if says(one.text, parameters["limit_phrases"])]
+    ruled_out = "\n".join(limits).replace(" ", "")
+    topics = [one for one in topics if not (one.get("excusable") and says(ruled_out, one["words"]))]
     text = tests.text.replace(" ", "")
     missing = [one for one in topics if not says(text, one["words"])]
     lacks_most = len(missing) > len(topics) / 2
-    is_thin = lacks_most and len(tests.text) < parameters["brief"]
+    is_thin = (
+        len(missing) > len(topics) * 2 / 3 and len(tests.text) < parameters["brief"] and (computes or tests.is_empty)
+    )
     if lacks_most or any(one.get("essential") for one in missing):
         zh, en = ("、".join(one["zh"] for one in missing), ", ".join(one["en"] for one in missing))
         message = Text(

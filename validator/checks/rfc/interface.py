@@ -4,16 +4,20 @@ import re
 from collections.abc import Iterator
 
 from validator.checks.registry import Cue, Edit, Parameters, Problem, check
-from validator.checks.rfc.reading import at, design_heading, listed, released, says, sentences, words
+from validator.checks.rfc.reading import affirmed, at, clauses, design_heading, listed, released, says, sentences, words
 from validator.document import Document
 from validator.language import Text
-from validator.pages.rfc import RfcPage, key, mentions
+from validator.pages.rfc import RfcPage, key
 from validator.pages.rfc_interfaces import Interface
 from validator.pages.rfc_outline import Chapter, Part
 
 _CALL = re.compile(r"(?<=\w)[`*]* ?\([^()]*\)")
 _DEFAULT = re.compile(r"默认值?\s*[为是：:]|默认\s*`?(?:None|True|False|[0-9])|[Dd]efault(?:s to|:| is)")
 _SEQUENCE = re.compile(r"\s*(?:list|tuple|sequence)[^|]*(?:\|\s*(?:list|tuple|sequence)[^|]*)*", re.IGNORECASE)
+_LIST_IN_WORDS = re.compile(r"[^或，。]{0,12}(?:Tensor|张量) ?(?:组成的|的)?(?:列表|序列)(?!或)")
+_ONLY_TYPE = re.compile(r"(?:tensor|int|float|bool|str|list|tuple|类型|[或为|/,，、。` ])*+", re.IGNORECASE)
+_RETURNS = re.compile(r"返回|输出|结果|得到|产生|生成|return|->|→|\bout(?:put)?\b")
+_INPLACE = re.compile(r"(?:in-?place|原地|原位) ?的?(?:版本|形式|API|接口)", re.IGNORECASE)
 _UNIT_AXIS = re.compile(r"(?:输出|返回)[^，。]{0,30}[\[(（] ?(?:[A-Za-z_*]{1,20} ?[,，] ?){1,5}1 ?[\])）]")
 
 
@@ -58,6 +62,8 @@ def _renames(document: Document, interface: Interface, parameters: Parameters) -
         standard = {old: new for old, new in standard.items() if new not in ("x", "y")} | parameters["loss_names"]
     elif names and names[0] in parameters["first_operand_names"] and not interface.is_method:
         standard[names[0]] = "x"
+        if names[:2] in (["a", "b"], ["A", "B"]):
+            standard[names[1]] = "y"
     # What Paddle has released under this name was accepted, and can no longer change.
     api = released(document, interface)
     shipped = {argument.name for argument in api.calls[0]} if api else set()
@@ -72,6 +78,8 @@ def _renames(document: Document, interface: Interface, parameters: Parameters) -
 @check("rfc-name-param")
 def name_param(document: Document, parameters: Parameters) -> Iterator[Problem]:
     reported = set()
+    # A signature written without its defaults is one fault, of rfc-param-semantics.
+    bare = [one.start for one in _defaults_left_out(document.rfc)]
     for interface in document.rfc.tensor_functions:
         api = released(document, interface)
         exempt = interface.name.startswith(tuple(parameters["exempt_prefixes"]))
@@ -79,7 +87,8 @@ def name_param(document: Document, parameters: Parameters) -> Iterator[Problem]:
             continue
         if problem := _name_fault(interface):
             reported.add(key(interface.name))
-            yield problem
+            if not (problem.minor and any(interface.start < start < interface.close for start in bare)):
+                yield problem
 
 
 def _name_fault(interface: Interface) -> Problem | None:
@@ -111,9 +120,9 @@ def param_semantics(document: Document, parameters: Parameters) -> Iterator[Prob
     rfc = document.rfc
     if not rfc.designs_api:
         return
-    explained = {one.name for one in rfc.descriptions if one.meaning or one.continues}
+    explained = {one.name for one in rfc.descriptions if not _ONLY_TYPE.fullmatch(one.meaning) or one.continues}
     for one in rfc.descriptions:
-        if one.kinds and one.name in rfc.parameter_names and one.name not in explained:
+        if (one.kinds or one.meaning) and one.name in rfc.parameter_names and one.name not in explained:
             explained.add(one.name)
             message = Text(
                 f"{one.name} 只写了类型：请说明它的含义，以及每种取值各表示什么。",
@@ -133,8 +142,11 @@ def param_semantics(document: Document, parameters: Parameters) -> Iterator[Prob
 
 
 def _defaults_left_out(rfc: RfcPage) -> Iterator[Problem]:
-    described = {one.name for one in rfc.descriptions if _DEFAULT.search(one.meaning)}
-    described -= {one.name for one in rfc.descriptions if not _DEFAULT.search(one.meaning)}
+    optional = [
+        (one.name, bool(_DEFAULT.search(one.meaning)) or says(one.kinds, ("可选", "optional")))
+        for one in rfc.descriptions
+    ]
+    described = {name for name, is_so in optional if is_so} - {name for name, is_so in optional if not is_so}
     reported = {"name"}
     for interface in rfc.interfaces:
         again = [one for one in rfc.written if one.name == interface.name and one.is_definition]
@@ -153,9 +165,20 @@ def _defaults_left_out(rfc: RfcPage) -> Iterator[Problem]:
 
 def _undescribed(rfc: RfcPage, parameters: Parameters) -> Iterator[Problem]:
     naming = rfc.parts[Part.NAMING]
+    about_signature = (
+        one.text for one in sentences(naming.passages) if says(one.text, ("参数", "签名", "接口", "api"))
+    )
+    if any(says(text, parameters["unchanged_phrases"]) for text in about_signature):
+        return
     if not rfc.written:
+        if rfc.title and says(rfc.title.text, parameters["tuning_words"]):
+            return
         # Sparse APIs are declared in YAML, and an enhancement may leave the signature as it is.
-        if not naming.code and "(" not in naming.text and not says(naming.text, parameters["unchanged_phrases"]):
+        if (
+            not naming.code
+            and not re.search(r"[a-z0-9_][`*]* ?[(（]", naming.text)
+            and not says(naming.text, parameters["unchanged_phrases"])
+        ):
             message = Text(
                 "这里没有给出 API 的签名：请写出完整的签名，再逐个说明参数和返回值。",
                 "No signature is given: write it in full, then describe each parameter and the return value.",
@@ -165,10 +188,18 @@ def _undescribed(rfc: RfcPage, parameters: Parameters) -> Iterator[Problem]:
     design = rfc.chapters[Chapter.DESIGN]
     if any(says(block.text, ("args:", "parameters", "参数")) or not block.text.isascii() for block in naming.code):
         return
-    if says(naming.prose, parameters["unchanged_phrases"]) or any("args:" in one.text.lower() for one in design.code):
+    if any("args:" in one.text.lower() for one in design.code):
         return
+    if rfc.tensor_functions and rfc.descriptions and not _RETURNS.search(design.text):
+        message = Text(
+            "说明了参数，却没有说明返回值：请写出它的形状、数据类型和含义。",
+            "The parameters are described, but not the return value: give its shape, dtype and meaning.",
+        )
+        yield at(naming.heading, message, minor=True)
     told = words(_CALL.sub(" ", rfc.prose(Chapter.DESIGN, Part.GOALS))) | {one.name.lower() for one in rfc.descriptions}
     told |= set(parameters["self_explanatory"])
+    # A description under a misspelt name is a fault of rfc-internal-consistency.
+    told |= {name for one in rfc.descriptions for name in (f"{one.name}s", one.name.removesuffix("s"))}
     for interface in rfc.interfaces:
         if silent := [name for name in interface.parameter_names if name.lower() not in told and len(name) > 1]:
             told |= {name.lower() for name in silent}
@@ -200,8 +231,11 @@ def inplace_variant(document: Document, parameters: Parameters) -> Iterator[Prob
     goals = rfc.parts.get(Part.GOALS)
     if not (goals and goals.passages and Chapter.DESIGN in rfc.chapters):
         return
-    named = [one for passage in rfc.passages(Chapter.DESIGN) for one in mentions(passage)]
+    named = affirmed(rfc.passages(Chapter.DESIGN))
     variants = [one.name for one in (*rfc.written, *named) if one.name.endswith("_") and key(one.name) in rfc.subjects]
+    said = (one.text for one in clauses(rfc.passages(Part.NAMING)))
+    if not variants and any(_INPLACE.search(text) and not says(text, "不无没") for text in said):
+        variants = [f"{one.name}_" for one in rfc.tensor_functions[:1]]
     missing = [name for name in dict.fromkeys(variants[:200]) if f".{name.lower()}" not in goals.text]
     # Where the in-place API is all that the RFC designs, the goals can be about nothing else.
     plain = {one.name for one in rfc.written}
@@ -218,20 +252,26 @@ def inplace_variant(document: Document, parameters: Parameters) -> Iterator[Prob
 def tensor_method_scope(document: Document, parameters: Parameters) -> Iterator[Problem | Cue]:
     rfc = document.rfc
     functions = {one.name: one for one in rfc.interfaces if one.parameters and not one.is_method}
-    methods = [one for passage in rfc.passages(Chapter.OVERVIEW, Chapter.DESIGN) for one in mentions(passage)]
+    methods = affirmed(rfc.passages(Chapter.OVERVIEW, Chapter.DESIGN))
     offered = {one.name: one for one in reversed([*rfc.written, *methods]) if one.path.endswith(f"Tensor.{one.name}")}
     for name, method in offered.items():
         if name not in functions or not (every := functions[name].parameters):
             continue
         first = every[0]
-        kinds = [first.annotation or "", *(one.kinds for one in rfc.descriptions if one.name == first.name)]
+        described = [one for one in rfc.descriptions if one.name == first.name]
+        kinds = [*filter(None, [first.annotation, *(one.kinds for one in described)])]
+        is_list = (
+            all(map(_SEQUENCE.fullmatch, kinds))
+            if kinds
+            else any(_LIST_IN_WORDS.match(one.meaning) for one in described)
+        )
         if first.stars:
             question = Text(
                 f"{name} 接受任意多个 Tensor，作为方法调用时只有一个：请说明为什么需要 Tensor.{name}。",
                 f"{name} takes any number of tensors, and a method has only one: say why Tensor.{name} is needed.",
             )
             yield Cue(method.start, question, 0.4)
-        elif first.name in parameters["list_names"] or all(map(_SEQUENCE.fullmatch, [*filter(None, kinds)] or ["-"])):
+        elif first.name in parameters["list_names"] or is_list:
             message = Text(
                 f"{name} 的第一个参数是一组 Tensor，作为单个 Tensor 的方法没有意义：请去掉 Tensor.{name}。",
                 f"The first argument of {name} is a list of tensors, so it makes no sense as a method of one: "

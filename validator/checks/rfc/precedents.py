@@ -1,5 +1,6 @@
 """The proposed signatures beside those that exist: released versions, counterparts and siblings."""
 
+import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 
@@ -9,10 +10,13 @@ from validator.document import Document
 from validator.language import Text
 from validator.pages.rfc import RfcPage, key
 from validator.pages.rfc_interfaces import Interface
-from validator.pages.rfc_outline import Chapter
+from validator.pages.rfc_outline import Chapter, Part
 from validator.pages.signature import Parameter
 from validator.signatures.model import Api, Argument
 
+_ALTERED = re.compile(
+    r"(?<![不需])(?:修改|改变|调整|改造|重构)了?(?:[现已原]有的?)?[ `]*(paddle\.[\w.]{1,80})", re.ASCII
+)
 _OWN_CHAPTERS = (Chapter.OVERVIEW, Chapter.STATUS, Chapter.COMPARISON, Chapter.DESIGN, Chapter.IMPACT)
 
 
@@ -27,8 +31,13 @@ def _changes_existing(rfc: RfcPage, phrases: Sequence[str]) -> bool:
 @check("rfc-breaking-change-stated")
 def breaking_change(document: Document, parameters: Parameters) -> Iterator[Problem | Cue]:
     rfc = document.rfc
-    if not rfc.interfaces or says(rfc.prose(*_OWN_CHAPTERS), parameters["admissions"]):
+    if not rfc.designs_api or says(rfc.prose(*_OWN_CHAPTERS), parameters["admissions"]):
         return
+    if "兼容" not in rfc.prose(*_OWN_CHAPTERS):
+        for sentence in sentences(rfc.passages(Part.GOALS, Chapter.DESIGN, Chapter.IMPACT)):
+            altered = _ALTERED.search(sentence.text)
+            if altered and key(altered[1]) not in rfc.announced and document.rulebook.signatures.find(altered[1]):
+                yield _may_break(sentence.start, altered[1])
     enhances = _changes_existing(rfc, parameters["enhancement_words"])
     quoted = {one.name: one for one in reversed(rfc.signatures_in(Chapter.STATUS)) if not one.is_method}
     for interface in (one for one in rfc.interfaces if not one.is_method):
@@ -47,12 +56,16 @@ def breaking_change(document: Document, parameters: Parameters) -> Iterator[Prob
             )
             yield Problem(interface.start, interface.close, message)
         elif enhances and "兼容" not in rfc.prose(*_OWN_CHAPTERS):
-            question = Text(
-                f"本文修改已发布的 {interface.name}：原有调用的结果会变吗？会变就要写明不兼容，以及前后的行为。",
-                f"The RFC changes the released {interface.name}. If an existing call would behave differently, say "
-                "that this is incompatible, and give the behaviour before and after.",
-            )
-            yield Cue(interface.start, question, 0.5)
+            yield _may_break(interface.start, interface.name)
+
+
+def _may_break(start: int, name: str) -> Cue:
+    question = Text(
+        f"本文修改已发布的 {name}：原有调用的结果会变吗？会变就要写明不兼容，以及前后的行为。",
+        f"The RFC changes the released {name}. If an existing call would behave differently, say that this is "
+        "incompatible, and give the behaviour before and after.",
+    )
+    return Cue(start, question, 0.5)
 
 
 def _first_break(before: Sequence[Parameter | Argument], after: Sequence[Parameter]) -> Text | None:
@@ -77,7 +90,7 @@ def _first_break(before: Sequence[Parameter | Argument], after: Sequence[Paramet
 
 
 @check("rfc-matches-implementation")
-def matches_implementation(document: Document, parameters: Parameters) -> Iterator[Problem]:
+def matches_implementation(document: Document, parameters: Parameters) -> Iterator[Problem | Cue]:
     rfc = document.rfc
     is_older = rfc.written_on is not None and not _is_newer_than_index(rfc, parameters)
     reported: set[str] = set()
@@ -95,15 +108,24 @@ def matches_implementation(document: Document, parameters: Parameters) -> Iterat
         if gone - reported - set(parameters["left_to_naming"]):
             reported |= gone
             names, now = listed(sorted(gone)), listed(argument.name for argument in api.calls[0])
-            message = Text(
-                f"实际的 {api.name} 没有参数 {names.zh}（它的参数是 {now.zh}）：请按实现更新设计文档。",
-                f"The real {api.name} has no {names.en} (it takes {now.en}): update the RFC to the code.",
-            )
-            yield at(interface, message)
+            # The index shows one release: the API may have changed long after this RFC, or come from another.
+            if api == indexed:
+                question = Text(
+                    f"已发布的 {api.name} 没有 {names.zh}（参数是 {now.zh}）：如果是代码评审时改的，请更新。",
+                    f"The released {api.name} has no {names.en} (it takes {now.en}). If that changed in code review, "
+                    "update the RFC.",
+                )
+                yield Cue(interface.start, question, 0.5)
+            else:
+                message = Text(
+                    f"源码里的 {api.name} 没有参数 {names.zh}（它的参数是 {now.zh}）：请按实现更新设计文档。",
+                    f"In the source, {api.name} has no {names.en} (it takes {now.en}): update the RFC to the code.",
+                )
+                yield at(interface, message)
 
 
 @check("rfc-name-rationale")
-def name_rationale(document: Document, parameters: Parameters) -> Iterator[Problem]:
+def name_rationale(document: Document, parameters: Parameters) -> Iterator[Problem | Cue]:
     rfc = document.rfc
     if not rfc.has_whole_design:
         return
@@ -117,20 +139,33 @@ def name_rationale(document: Document, parameters: Parameters) -> Iterator[Probl
         for ours, other in zip(interface.parameters or (), counterpart, strict=False):
             if ours.name.lower() in settled or ours.name in counterpart or other in interface.parameter_names:
                 continue
+            # The design standard itself has abbreviations spelt out.
+            if ours.name.startswith(other) and "_" not in ours.name:
+                continue
             # Position alone pairs two names only where neither signature has a parameter that the other lacks.
             is_aligned = len(set(interface.parameter_names) - {"name"}) == len(set(counterpart) - {"name"})
             if not is_aligned and not set(ours.name.split("_")) & set(other.split("_")):
                 continue
             settled.add(ours.name.lower())
-            naming = [passage for passage, found in passages if ours.name in found and other in found]
-            if any(says(passage.text, parameters["reason_phrases"]) for passage in naming):
+            naming = [(passage, other in found) for passage, found in passages if ours.name in found]
+            reasoned = [both for passage, both in naming if says(passage.text, parameters["reason_phrases"])]
+            compared = [passage for passage, both in naming if both]
+            if any(reasoned):
                 continue
-            message = Text(
-                f"{ours.name} 在 PyTorch 或 NumPy 中叫 {other}：请沿用，或结合各种取值的含义说明理由。",
-                f"{ours.name} is {other} in PyTorch or NumPy: justify the new name by what each kind of value means, "
-                "or keep the established one.",
-            )
-            yield at(naming[0], message) if naming else Problem(ours.start, ours.end, message)
+            if reasoned or compared:
+                question = Text(
+                    f"{ours.name} 在 PyTorch 或 NumPy 中叫 {other}：文中结合各种取值的含义，说明另起名字的理由了吗？",
+                    f"{ours.name} is {other} in PyTorch or NumPy. Is the new name justified, by what each kind of "
+                    "value means?",
+                )
+                yield Cue(compared[0].start if compared else ours.start, question, 0.6)
+            else:
+                message = Text(
+                    f"{ours.name} 在 PyTorch 或 NumPy 中叫 {other}：请沿用，或结合各种取值的含义说明理由。",
+                    f"{ours.name} is {other} in PyTorch or NumPy: justify the new name by what each kind of value "
+                    "means, or keep the established one.",
+                )
+                yield Problem(ours.start, ours.end, message)
 
 
 def _counterpart(document: Document, interface: Interface, surveyed: Sequence[Interface]) -> list[str]:
@@ -178,12 +213,12 @@ def sibling_consistency(document: Document, parameters: Parameters) -> Iterator[
             and not any(name in found and (interface.name in found or "参数" in text) for text, found in comparing)
         ):
             status.remove(name)
-            message = Text(
-                f"{interface.name} 与现有的 {sibling.name} 很相近：请在设计中说明两者的异同。",
-                f"{interface.name} is close to the existing {sibling.name} in name and parameters: say in the design "
-                "where it follows that API and where it differs.",
+            question = Text(
+                f"{interface.name} 与现有的 {sibling.name} 名字和参数都相近：设计里说明两者的异同了吗？",
+                f"{interface.name} is close to the existing {sibling.name} in name and parameters. Does the design "
+                "say where it follows that API and where it differs?",
             )
-            yield at(design.heading, message)
+            yield Cue(design.heading.start, question, 0.5)
 
 
 def _sibling(document: Document, interface: Interface) -> Api | None:

@@ -8,8 +8,8 @@ from validator.checks.registry import Problem
 from validator.document import Document
 from validator.language import Text
 from validator.markup.passage import Mask, Passage
-from validator.pages.rfc import RfcPage
-from validator.pages.rfc_interfaces import Interface
+from validator.pages.rfc import RfcPage, mentions
+from validator.pages.rfc_interfaces import Interface, Mention
 from validator.pages.rfc_outline import Chapter, Part
 from validator.signatures.model import Api
 
@@ -22,6 +22,8 @@ _NEW_OPERATOR = re.compile(
     r"(?:新增|增加|添加|新写|编写|开发|实现相关|单独实现|单独设计)[^，。；\n]{0,14}?(?:kernel|算子|(?<![a-z])op(?![a-z]))"
 )
 _NEGATED = re.compile(r"[不无没未]")
+_WITHHELD = re.compile(r"不(?:再|会|予)?(?:提供|支持|实现|绑定|添加|新增|作为|需要)|无需|没有")
+_PAUSE = re.compile(r"[，。；\n]")
 
 
 class Sentence(NamedTuple):
@@ -54,6 +56,25 @@ def says(text: str, phrases: Iterable[str]) -> bool:
     """Whether `text` holds one of these lower-case phrases."""
     lowered = text.lower()
     return any(phrase in lowered for phrase in phrases)
+
+
+def affirmed(passages: Iterable[Passage]) -> Iterator[Mention]:
+    """The names in these passages, less those that their clause says are not offered."""
+    for passage in passages:
+        for one in mentions(passage):
+            first, last = one.start - passage.start, one.end - passage.start
+            if not _WITHHELD.search(_clause(passage.text, first, last)):
+                yield one
+
+
+def _clause(text: str, first: int, last: int) -> str:
+    return _PAUSE.split(text[max(0, first - 40) : first])[-1] + _PAUSE.split(text[last : last + 20])[0]
+
+
+def clauses(passages: Iterable[Passage]) -> Iterator[Sentence]:
+    for sentence in sentences(passages):
+        for match in re.finditer("[^，]+", sentence.text):
+            yield Sentence(sentence.start + match.start(), match[0])
 
 
 def words(text: str) -> set[str]:

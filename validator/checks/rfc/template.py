@@ -6,18 +6,18 @@ from difflib import get_close_matches
 from itertools import pairwise
 
 from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
-from validator.checks.rfc.reading import at, listed, sentences, shown
+from validator.checks.rfc.reading import at, clauses, listed, says, sentences, shown
 from validator.document import Document
 from validator.language import Text
 from validator.pages.rfc import RfcPage, key
 from validator.pages.rfc_interfaces import Mention
-from validator.pages.rfc_outline import Chapter, Part
+from validator.pages.rfc_outline import Chapter, Part, subsections
 
 _FENCED_CHAPTER = re.compile(r"#+ *[一二三四五六七八]、")
 _ADDED = re.compile(
-    r"(?:新增|增加|添加|扩充)(?:用于|支持|了)? ?(?:API)?[ `]*(?P<name>[A-Za-z][A-Za-z0-9_.]{2,60}+)[ `]*"
-    r"(?P<noun>API|api|分布|的计算逻辑)?"
+    r"(?:新增|增加|添加|扩充|实现|支持|路径为)(?:用于|支持)? ?(?:API)?[ `]*(?P<name>[A-Za-z][A-Za-z0-9_.]{2,60}+)[ `]*"
 )
+_TESTED = re.compile(r"(?:测试|验证)[ `]*(paddle\.[\w.]{1,60})", re.ASCII)
 _COMPARED = re.compile(r"\b(paddle|np|numpy|torch|scipy)\.(?:\w{1,30}\.){0,3}(\w+)", re.ASCII)
 
 
@@ -34,9 +34,10 @@ def template_sections(document: Document, parameters: Parameters) -> Iterator[Pr
     present = [chapter for chapter in rfc.chapters if chapter in titles]
     for earlier, later in pairwise(present):
         if later < earlier:
+            second, first = (excerpt(rfc.chapters[one].heading.plain, 24) for one in (later, earlier))
             message = Text(
-                f"「{titles[later]}」应排在「{titles[earlier]}」之前，请按模板的顺序排列各章。",
-                f'"{titles[later]}" belongs before "{titles[earlier]}": keep the order of the template.',
+                f"按模板的顺序，「{second}」应排在「{first}」之前。",
+                f'In the order of the template, "{second}" comes before "{first}".',
             )
             yield at(rfc.chapters[later].heading, message, minor=True)
     if rfc.has_whole_design:
@@ -72,6 +73,9 @@ def _missing_chapters(document: Document, titles: dict[Chapter, str]) -> Iterato
     if not rfc.header and len(rfc.chapters) < 4:
         return
     missing = [chapter for chapter in titles if first <= chapter <= last and chapter not in rfc.chapters]
+    # The comparison is often a part of the survey.
+    if any(subsections(survey, {"comparison": ("对比",)}) for survey in rfc.sections(Chapter.SURVEY)):
+        missing = [chapter for chapter in missing if chapter != Chapter.COMPARISON]
     if missing:
         following = min((chapter for chapter in rfc.chapters if chapter > missing[0]), default=max(rfc.chapters))
         names = listed(f"「{titles[chapter]}」" for chapter in missing)
@@ -97,8 +101,11 @@ def template_leftovers(document: Document, parameters: Parameters) -> Iterator[P
             start += len(line) + 1
     samples = [(rfc.title, parameters["sample_title"])]
     samples += [(rfc.header.get(field), value) for field, value in parameters["sample_cells"].items()]
+    named_on = document.path.name[:8]
     for place, value in samples:
-        if place and place.plain == value and value.replace("-", "") not in document.path.name:
+        # The sample date may be the real one, unless the file is named after a later day.
+        may_be_real = value[:1].isdigit() and named_on.isdigit() and named_on <= value.replace("-", "")
+        if place and place.plain == value and not may_be_real:
             yield _leftover(place.start, place.text)
 
 
@@ -143,6 +150,9 @@ def header_api_name(document: Document, parameters: Parameters) -> Iterator[Prob
 
 def _wrong_name(rfc: RfcPage, names: Sequence[Mention]) -> Problem | None:
     for one in names:
+        # A package, followed by the names of its new members.
+        if any(it.path.startswith(f"{one.path}.") for it in rfc.written):
+            continue
         is_known = key(one.path) in rfc.file_subject or any(_related(key(one.path), key(it.path)) for it in rfc.written)
         meant = _other_module(rfc, one) if is_known else _other_api(rfc, one, alone=len(names) == 1)
         if meant is not None:
@@ -179,6 +189,9 @@ def _other_module(rfc: RfcPage, name: Mention) -> str | None:
 
 
 def _partial_path(rfc: RfcPage, name: Mention) -> Problem:
+    if name.path.startswith("Paddle."):
+        message = Text("调用路径以小写的 paddle 开头。", "A path begins with paddle in lower case.")
+        return Problem(name.start, name.end, message, (Edit(name.start, name.start + 1, "p"),), minor=True)
     known = (one.path for one in (*rfc.cell_names, *rfc.title_names, *rfc.written) if one.name == name.name)
     path = next((path for path in known if path.startswith("paddle.")), "")
     example = path or "paddle.xxx"
@@ -207,22 +220,31 @@ def foreign_leftovers(document: Document, parameters: Parameters) -> Iterator[Pr
         is_ours = any(_related(key(name), one) for one in own) or get_close_matches(key(name), own, 1, 0.9)
         return key(name) not in building and not is_ours
 
-    for sentence in sentences(rfc.passages(Chapter.OVERVIEW)):
-        for match in _ADDED.finditer(sentence.text):
+    paths = [one.path for one in (*rfc.written, *rfc.title_names, *rfc.cell_names) if one.path.startswith("paddle.")]
+    module = paths[0].rpartition(".")[0] if paths else "paddle"
+    for clause in clauses(rfc.passages(Part.GOALS, Part.MOTIVATION)):
+        for match in () if says(clause.text, parameters["not_a_goal_phrases"]) else _ADDED.finditer(clause.text):
             name = match["name"].rstrip(".")
-            rest = sentence.text[match.end() : match.end() + 2]
-            is_api = match["noun"] or (name.startswith("paddle.") and rest[:1] not in ("中", "下", "的", "模"))
-            if is_api and is_foreign(name):
-                yield _foreign(rfc, sentence.start + match.start("name"), name)
+            # A bare word is an API only if the module of the designed one has it.
+            path = name if name.startswith("paddle.") else f"{module}.{name}"
+            if is_foreign(name) and _has_calls(document, path):
+                yield _foreign(rfc, clause.start + match.start("name"), name)
     used = {key(word) for one in rfc.sections(Chapter.OVERVIEW, Chapter.DESIGN) for word in one.words}
     for sentence in sentences(rfc.passages(Chapter.TESTS)):
         # Paddle's API set against its namesake elsewhere is what is under test, and not a tool of the test.
         calls = list(_COMPARED.finditer(sentence.text))
         references = {call[2] for call in calls if call[1] != "paddle"}
+        references |= {path.rpartition(".")[2] for path in _TESTED.findall(sentence.text) if _has_calls(document, path)}
         for call in calls:
             if call[1] == "paddle" and call[2] in references and key(call[2]) not in used and is_foreign(call[2]):
                 yield _foreign(rfc, sentence.start + call.start(), call[0])
                 break
+
+
+def _has_calls(document: Document, path: str) -> bool:
+    """Whether this is a released function or class, and not a module or a dtype."""
+    api = document.rulebook.signatures.find(path)
+    return bool(api and api.calls)
 
 
 def _foreign(rfc: RfcPage, start: int, name: str) -> Problem:
