@@ -170,7 +170,7 @@ def _abandoned_route(rfc: RfcPage, parameters: Parameters) -> Iterator[Cue]:
 
     chosen = [name for _, name in plans(Chapter.DESIGN)]
     known = set(chosen)
-    for start, name in plans(Chapter.STATUS, Chapter.COMPARISON) if chosen else ():
+    for start, name in plans(Chapter.COMPARISON, Chapter.STATUS) if chosen else ():
         if name not in known:
             question = Text(
                 f"这里说通过 {name} 实现，第五章却是通过 {chosen[0]}：这段是不是还在讲旧方案？",
