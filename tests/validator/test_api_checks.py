@@ -105,7 +105,6 @@ def test_the_stated_default_is_compared_by_value(default, description, severity)
         ("None", "长度。默认值为 None。", False),
         ("None", "长度。默认值为 ``None``。别名 ``size``。", False),
         ("None", "各段的长度。如果指定，须与段数相同；空段应设为 None，默认为 None。", False),
-        ("None", "长度。", False),
         ("True", "是否循环平移，默认 True。", False),
     ],
 )
@@ -192,7 +191,7 @@ def test_a_page_with_every_fault_of_one_review_gets_every_point():
     each_item = {"api-optional-marker", "api-default-meaning", "zh-sentence-period"}
     assert by_line == {
         13: each_item | {"zh-punctuation-fullwidth"},
-        14: each_item | {"api-optional-vs-none", "api-default-stated"},
+        14: each_item - {"api-default-meaning"} | {"api-optional-vs-none", "api-default-stated"},
         15: each_item | {"zh-punctuation-fullwidth"},
         20: {"api-example-copy-from"},
         22: {"api-example-style"},

@@ -41,8 +41,13 @@ _TITLES = {
     "Returns": Topic.RETURNS,
     "Examples": Topic.EXAMPLE,
 }
+# These open a section only as a heading: in prose they lead into a worked illustration.
+_LOOSE_TITLES = {
+    **dict.fromkeys(("输入参数", "参数说明", "参数列表"), Topic.PARAMETERS),
+    **dict.fromkeys(("返回结果", "返回说明"), Topic.RETURNS),
+}
 # A title alone on its line, perhaps bold or numbered, or one that runs into its text after a colon.
-_TITLE = re.compile(rf"\**({'|'.join(_TITLES)}) ?[0-9一二三四五]?\**(?: *[:：]\**| *$)", re.MULTILINE)
+_TITLE = re.compile(rf"\**({'|'.join(_TITLES)}) ?[0-9一二三四五]?\**(?: *(?!:\w+:`)[:：]\**| *$)", re.MULTILINE)
 _METHOD = re.compile(r"[A-Za-z_][\w.\\]*+ ?[(（]", re.ASCII)
 _ATTRIBUTE = re.compile(r"[a-z_][\w\\]*", re.ASCII)
 _DECLARATIONS = frozenset({"py:function", "py:class", "py:decorator", "py:method"})
@@ -205,6 +210,8 @@ def _is_past_parameters(entry: Entry) -> bool:
 def _opened_by(block: Block) -> Section | None:
     """The section that a heading opens, or a paragraph whose first or last line is a section's title."""
     if isinstance(block, Heading):
+        if topic := _LOOSE_TITLES.get(block.passage.text.rstrip(":：")):
+            return Section(topic, block, [], block.passage.text, block.passage.start)
         title = _TITLE.fullmatch(block.passage.text)
     elif isinstance(block, Paragraph):
         text = block.passage.text

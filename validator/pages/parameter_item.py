@@ -13,8 +13,8 @@ _NAMES = re.compile(
     rf"(?P<lead>{_DECORATION})(?P<names>{_NAME}(?:{_DECORATION}[,，、/]{_DECORATION}{_NAME})*+){_DECORATION}", re.ASCII
 )
 _BRACKET = re.compile(r"[(（]|[)）]")
-_SEPARATOR = re.compile(r"[\s*]*+([-–—:：]*+)\s*")
-_MARKER = re.compile(r"(?:(?<![\s,，、|;；])[\s,，、|;；]++|^)?(可选(?:项|的|参数)?|(?i:\boptional\b)(?!\s*\[))")
+_SEPARATOR = re.compile(r"[\s*]*+((?:[-–—：]|:(?!\w+:`))*+)\s*")
+_MARKER = re.compile(r"(?:(?<![\s,，、|;；])[\s,，、|;；]++|^)?(可选(?:项|的|参数)?|(?i:\boptional\b)(?!\s*[\[(]))")
 _ALIAS = r"(?::\w+:)?[`'\"]*+[A-Za-z_]\w*+[`'\"]*+"
 _ALIAS_CLAUSE = re.compile(rf"别名(?:为|是)?[ :：]*+({_ALIAS}(?: *+(?:或者?|和|、|,|，) *+{_ALIAS})*+)", re.ASCII)
 

@@ -15,8 +15,12 @@ from validator.markup.rst import ADMONITIONS
 def _patterns(words: tuple[str, ...]) -> tuple[re.Pattern[str], re.Pattern[str]]:
     """A caution's label at the start of a line, and an attempt at its directive."""
     word = "|".join(map(re.escape, words))
+    ending = r"】| ?[：:]+\**|(?=[ \t]*$)|(?P<comma>，)"
     return (
-        re.compile(rf"^[ \t]*+(\**(?P<word>{word}) ?[0-9]?\**(?: ?[：:]+\**|(?=[ \t]*$)|(?P<comma>，)))", re.I | re.M),
+        re.compile(
+            rf"^[ \t]*+(?:> )?(\**【?(?P<word>{word}) ?[0-9]?\**(?:{ending}))",
+            re.I | re.M,
+        ),
         re.compile(rf"\.{{1,3}} *(?P<word>{word}) *[:：]*", re.I),
     )
 

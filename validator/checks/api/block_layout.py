@@ -10,6 +10,7 @@ from validator.document import Document
 from validator.language import Text
 from validator.markup.blocks import Block, Code, Comment, Directive, Heading, Item, Math, Paragraph, Quote, Table
 from validator.markup.rst import ADMONITIONS, width
+from validator.pages.parameter_item import read_item
 from validator.rulebook import Kind
 
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
@@ -35,13 +36,27 @@ def block_layout(document: Document, parameters: Parameters) -> Iterator[Problem
 def _siblings(document: Document, parent: Block | None, blocks: Sequence[Block], stock: list[str]) -> Iterator[Problem]:
     text = document.text
     previous: Block | None = None
+    is_stray = False
     for block in blocks:
         fault = _after(document, parent, previous, block) if previous else None
+        # A line that fell out of a list also seems to lack a blank line before the next item.
+        is_nested = isinstance(parent, Item)
+        if fault and isinstance(block, Item) and (is_stray or (not is_nested and _is_unbulleted_item(previous))):
+            fault = None
+        is_stray = fault is not None and isinstance(previous, Item) and isinstance(block, Paragraph)
         if fault := fault or _own_fault(document, parent, block, stock):
             yield fault
         if len(block.children) > 1 or (block.children and not _is_one_line(text, block)):
             yield from _siblings(document, block, block.children, stock)
         previous = block
+
+
+def _is_unbulleted_item(block: Block | None) -> bool:
+    """A parameter whose bullet is missing or glued to its name, which api-param-line-format reports."""
+    if not isinstance(block, Paragraph):
+        return False
+    item = read_item(block)
+    return block.passage.text.startswith("-**") or bool(item and item.bracket)
 
 
 def _is_one_line(text: str, block: Block) -> bool:

@@ -14,6 +14,10 @@ _NEEDS_MEANING = ("None", "True", "False")
 _LONGEST_DESCRIPTION = 10_000
 _CONSEQUENCE = re.compile(r"\W*(?:表示|即|此时|这时|也就是|意味|则)")
 _SENTENCE_END = re.compile("[。；]|别名|该参数为")
+# What happens if the argument is given tells what happens if it is not; a demand on its value does not.
+_IF_GIVEN = re.compile(
+    r"(?:如果|若|当)(?:该参数|此参数)?被?(?:指定|设置|设定|提供|给定|配置|传入)(?![为成的]|[^。；]{0,12}[须应需])"
+)
 _OPEN_CONDITION = re.compile(r"(?:如果|若|当)[^，。；]*$")
 
 
@@ -47,7 +51,7 @@ def default_stated(document: Document, parameters: Parameters) -> Iterator[Probl
 
 
 def _against_declaration(item: ParameterItem, default: str, stated: Sequence[StatedDefault]) -> Iterator[Problem]:
-    declared, shown = canonical(default), excerpt(default)
+    declared, shown = canonical(default), excerpt(re.sub(r"^- +", "-", default))
     right = f"默认值为 {shown}，表示……" if declared in _NEEDS_MEANING else f"默认值为 {shown}"
     if not stated:
         message = Text(
@@ -112,14 +116,14 @@ def default_meaning(document: Document, parameters: Parameters) -> Iterator[Prob
         default = canonical(values[-1]) if values else ""
         if default not in _NEEDS_MEANING or item.name in parameters["stock_parameters"]:
             continue
-        if not _explains(item, default, stated, parameters["explaining_phrases"]):
+        # Where no default is stated, api-default-stated asks for the value and its meaning at once.
+        if stated and not _explains(item, default, stated, parameters["explaining_phrases"]):
             message = Text(
                 f"没有说明 {item.name} 取默认值 {default} 时会怎样：请写成「默认值为 {default}，表示……」。",
                 f"This does not say what happens when {item.name} is left at {default}: "
                 f'write "默认值为 {default}，表示……".',
             )
-            start, end = (stated[-1].start, stated[-1].end) if stated else (item.start, item.end)
-            yield Problem(start, end, message)
+            yield Problem(stated[-1].start, stated[-1].end, message)
 
 
 def _explains(item: ParameterItem, default: str, stated: Sequence[StatedDefault], phrases: Sequence[str]) -> bool:
@@ -133,6 +137,8 @@ def _explains(item: ParameterItem, default: str, stated: Sequence[StatedDefault]
             return True
         rest = rest.replace(text[start:end], " ", 1)
     case = _CASE_OF_NONE if default == "None" else _CASE_OF_FLAG
+    if default == "None" and _IF_GIVEN.search(rest):
+        return True
     return any(phrase in rest for phrase in phrases) or bool(case.search(rest))
 
 

@@ -14,7 +14,7 @@ from validator.pages.parameter_item import ParameterItem
 _FORM = "- **{}** (T) - ……"
 _SOUND_SEPARATORS = frozenset({") - ", ") – ", "）- ", "）– ", "） - ", "） – "})
 _GLUED_BULLET = re.compile(r"^[ \t]*+(-)\*\*\w", re.MULTILINE)
-_STRAY_MARKS = re.compile(r"(?:[-–—:：，,](?![0-9])[ \t]*)*")
+_STRAY_MARKS = re.compile(r"(?:(?!:\w+:`)[-–—:：，,](?![0-9])[ \t]*)*")
 
 
 @check("api-param-line-format")

@@ -7,12 +7,15 @@ from validator.checks.registry import Edit, Parameters, Problem, as_habit, check
 from validator.document import Document
 from validator.language import Text
 from validator.markup.blocks import Math
-from validator.markup.passage import Mask, Passage
+from validator.markup.passage import Mask, Passage, Span, has_han
 
 _CODE = re.compile(r"""[A-Za-z_][\w.]*(?:\(\)| ?=+ ?[-\w.'"]+)?|-?[0-9.]+|(['"])[\w.:-]+\1""", re.ASCII)
 _ROLE_ENDINGS = (":", "attr: ", "code: ", "math: ", "ref: ")
 _CURLY = re.compile(r"[‘“’”]([A-Za-z_][\w.:-]{0,60})[’”‘“]", re.ASCII)
-_LATEX = re.compile(r"\$\$|\$[^$\s][^$\n]{0,200}?(?<=\S)\$|\\+([A-Za-z]{2,})|(?<=[A-Za-z0-9)])[_^]\{")
+_BEFORE_A_VALUE = re.compile(r"(?:值|设|设置|默认)[为是] ?$")
+_LATEX = re.compile(
+    r"\$\$|\\\([^\n]{1,200}?\\\)|\$[^$\s][^$\n]{0,200}?(?<=\S)\$|\\+([A-Za-z]{2,})|(?<=[A-Za-z0-9)])[_^]\{"
+)
 # Text, and arguments that are names rather than mathematics.
 _UPRIGHT = re.compile(
     r"\\(?:text\w*|math\w+|operatorname\*?|[mh]box|begin|end|label|tag|color) *(?:\{(?:[^{}]|\{[^{}]*\}){0,300}\}){1,2}"
@@ -20,7 +23,7 @@ _UPRIGHT = re.compile(
 )
 _RUN_TOGETHER = re.compile(
     r"(?<![\w^])(?:[A-Za-z]{3,}+(?: +[A-Za-z]{3,}+(?![\w(\\]))+|(?:if|where|when) +(?=[A-Za-z]))"
-    r"|(?<![\w^])(?P<subscript>[a-z]{3,}+(?:_[a-z]{4,}+)+)",
+    r"|(?<![\w^])(?P<subscript>[a-z]{3,}+(?:_[a-z]{4,}+)+)|(?<!\w)(?P<word>otherwise|else)(?!\w)",
     re.ASCII,
 )
 
@@ -40,7 +43,7 @@ def _single_backticks(document: Document) -> Iterator[Problem]:
                 continue
             # Broken markup is rst-inline-markup's to report.
             is_sound = "`" not in passage.prose and not text.endswith(_ROLE_ENDINGS, 0, span.start)
-            if is_sound and not passage.rigid and _CODE.fullmatch(span.text):
+            if is_sound and not passage.rigid and not _touches_han(text, span) and _CODE.fullmatch(span.text):
                 code = excerpt(span.text)
                 message = Text(
                     f"单个反引号显示为斜体而不是代码：请写成「``{code}``」。",
@@ -50,12 +53,17 @@ def _single_backticks(document: Document) -> Iterator[Problem]:
                 yield Problem(span.start, span.end, message, edits)
 
 
+def _touches_han(text: str, span: Span) -> bool:
+    return has_han(text[max(span.start - 1, 0) : span.start] + text[span.end : span.end + 1])
+
+
 def _curly_quotes(document: Document) -> Iterator[Problem]:
     in_items = {passage.start for entry in document.api.entries for item in entry.items for passage in item.passages}
     for passage in document.passages:
         for quoted in _CURLY.finditer(passage.prose):
             # Elsewhere, a plain word in quotation marks may be a term.
-            if passage.start in in_items or "_" in quoted[1]:
+            is_value = _BEFORE_A_VALUE.search(passage.prose, max(quoted.start() - 6, 0), quoted.start())
+            if passage.start in in_items or "_" in quoted[1] or is_value:
                 message = Text(
                     f"代码里的取值不用中文引号：请写成「``{quoted[1]}``」，字符串可写成「``'{quoted[1]}'``」。",
                     f"A value in code takes no curly quotation marks: write ``{quoted[1]}``, "
@@ -114,6 +122,11 @@ def _bare_words(text: str, start: int, end: int) -> Problem | None:
             f"公式里的 {shown} 只有下划线后的第一个字母会变成下标：名称请写成「{right}」，下标请用花括号括起来。",
             f'In a formula, {shown} gets a subscript of one letter: write "{right}" for a name, '
             "or put braces round a subscript.",
+        )
+    elif words["word"]:
+        message = Text(
+            f"公式会把 {shown} 排成一串变量：请写成「\\text{{{shown}}}」。",
+            f'A formula sets {shown} as a row of variables: write "\\text{{{shown}}}".',
         )
     else:
         right = shown + " " * words[0].endswith(" ")

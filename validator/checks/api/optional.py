@@ -12,9 +12,11 @@ from validator.pages.defaults import stated_defaults
 from validator.pages.parameter_item import ParameterItem, TypeBracket
 from validator.pages.signature import Parameter
 
-_OPTIONAL = re.compile(r"(?:typing\.)?\bOptional *\[")
+_OPTIONAL = re.compile(r"(?:typing\.)?\bOptional *[\[(]")
 _INNERMOST = re.compile(r"\[[^\[\]]*\]|\([^()]*\)")
 _NONE = re.compile(r"\bNone(?:Type)?\b", re.ASCII)
+# The width of the comma is for the convention on punctuation.
+_SOUND_MARKER = re.compile(r"\s*[,，]\s*可选(?:\s*[,，].*|\s*)", re.DOTALL)
 _LONGEST_TYPE = 500
 
 
@@ -56,6 +58,12 @@ def optional_marker(document: Document, parameters: Parameters) -> Iterator[Prob
                 f'A Chinese page says 可选, not "{marker[1]}": write "{right}".',
             )
             yield _at_marker(bracket, marker, message, "，可选" if marker.start() else "可选", safe=True)
+        elif bracket and marker and bracket.type and not _SOUND_MARKER.fullmatch(bracket.text, marker.start()):
+            message = Text(
+                f"「可选」写在类型之后，用逗号隔开：请写成「{right}」。",
+                f'可选 follows the type, after a comma: write "{right}".',
+            )
+            yield Problem(bracket.start + marker.start(1), bracket.start + marker.end(), message, minor=True)
 
 
 @check("api-optional-vs-none")
@@ -145,7 +153,7 @@ def _union_edits(text: str, start: int) -> tuple[Edit, ...]:
     for opening in _OPTIONAL.finditer(text):
         depth = 1
         for at in range(opening.end(), len(text)):
-            depth += (text[at] == "[") - (text[at] == "]")
+            depth += (text[at] in "[(") - (text[at] in "])")
             if not depth:
                 edits += [
                     Edit(start + opening.start(), start + opening.end(), ""),

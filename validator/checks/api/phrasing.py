@@ -12,9 +12,11 @@ from validator.markup.blocks import Block, Directive, Paragraph, Quote
 from validator.markup.passage import Passage, has_han
 from validator.markup.rst import ADMONITIONS
 from validator.pages.api import Entry
+from validator.pages.parameter_item import ParameterItem
 
-_DOUBLE_LEAD_IN = re.compile(r"：[ \t]*\n[ \t]*([^\x00-\x7f]{2,12}：)[ \t]*(?:\n|\Z)")
 _PART_OF_A_PHRASE = re.compile(r"[\w./'\"的-]", re.ASCII)
+_ENGLISH_ITEM = re.compile(r"[A-Za-z][a-z]*(?:,? [a-z]+){2}")
+_ONLY_FACTS = re.compile(r"(?:默认值?[为是：]|数据类型[为是：])[ -~、或：]{1,100}。?")
 _ENGLISH_SENTENCE = re.compile(r"(?:[A-Za-z][a-z]*,? ){6}")
 
 
@@ -31,7 +33,7 @@ def _description(entry: Entry) -> list[Passage]:
 
 
 @check("api-no-op-wording")
-def no_op_wording(document: Document, parameters: Parameters) -> Iterator[Problem]:
+def no_op_wording(document: Document, parameters: Parameters) -> Iterator[Problem | Cue]:
     operators = parameters["operator_words"]
     subject = any_of(tuple(parameters["pointers"]), (*operators, *parameters["api_words"]), tail="(?![A-Za-z_])")
     if not subject.search(document.text):
@@ -43,8 +45,9 @@ def no_op_wording(document: Document, parameters: Parameters) -> Iterator[Proble
     problems = []
     for passage in document.passages:
         for found in subject.finditer(passage.prose):
-            opens = passage.start in openings and not found.start()
-            starts_sentence = not found.start() or passage.prose[found.start() - 1] in "。，\n"
+            is_first = found.start() == (2 if passage.text.startswith("**") else 0)
+            opens = passage.start in openings and is_first
+            starts_sentence = is_first or passage.prose[found.start() - 1] in "。，\n"
             is_subject = starts_sentence and not passage.prose[found.end() : found.end() + 3].lstrip().startswith(
                 ("的", "中")
             )
@@ -61,6 +64,14 @@ def no_op_wording(document: Document, parameters: Parameters) -> Iterator[Proble
                     f"文档介绍的是 API 而不是算子：请删去「{found[0]}」，或改用 API 的名字。",
                     f'The page is about an API, not an operator: drop "{found[0]}", or use the name of the API.',
                 )
+                if not is_subject:
+                    yield Cue(passage.start + found.start(), message, 0.3)
+                    continue
+            elif is_subject and found[2].isascii() and passage in main:
+                message = Text(
+                    f"描述不用「{found[0]}」作主语：请删去，直接写它做什么。",
+                    f'A description does not take "{found[0]}" as its subject: drop it, and say what is done.',
+                )
             else:
                 continue
             is_grave = opens and found[2].isascii() and passage in main
@@ -76,20 +87,8 @@ def wording(document: Document, parameters: Parameters) -> Iterator[Problem | Cu
         yield from _placeholders(document, placeholders)
     for entry in page.entries:
         for item in entry.items:
-            end = item.blocks[0].end
-            if end - item.description_start < 2 and len(item.blocks) == 1 and item.bracket and end < len(text.rstrip()):
-                message = Text(
-                    f"没有说明 {item.name} 是什么：请写明它的含义和作用。",
-                    f"Nothing says what {item.name} is: give its meaning and its effect.",
-                )
-                yield Problem(item.start, item.end, message)
-    for passage in document.passages:
-        if "\n" in passage.text and (second := _DOUBLE_LEAD_IN.search(passage.text)):
-            message = Text(
-                "连着两句引导语都以冒号结尾：请合成一句。",
-                "Two lead-ins in a row end in a colon: make them one sentence.",
-            )
-            yield Problem(passage.start + second.start(1), passage.start + second.end(1), message, minor=True)
+            if len(item.blocks) == 1 and item.bracket and (problem := _undescribed(text, item)):
+                yield problem
     for entry in page.declarations[:1]:
         passages = _description(entry)
         if passages and passages[0].text.isascii() and _ENGLISH_SENTENCE.match(passages[0].prose):
@@ -103,6 +102,25 @@ def wording(document: Document, parameters: Parameters) -> Iterator[Problem | Cu
                     "The description is only a few words: can a reader with no background tell what it does, and when?",
                 )
                 yield Cue(passages[0].start, message, 0.15)
+
+
+def _undescribed(text: str, item: ParameterItem) -> Problem | None:
+    end = item.blocks[0].end
+    said = text[item.description_start : end]
+    if said.isascii() and _ENGLISH_ITEM.match(said):
+        message = Text(
+            f"{item.name} 的说明还是英文：请译成中文。", f"The text on {item.name} is still in English: translate it."
+        )
+        return Problem(item.start, item.end, message)
+    # The last item of a draft may just be half typed.
+    is_empty = len(said) < 2 and end < len(text.rstrip())
+    if not is_empty and said.strip("`*。. ") != item.name and not _ONLY_FACTS.fullmatch(said):
+        return None
+    message = Text(
+        f"没有说明 {item.name} 是什么：请写明它的含义和作用。",
+        f"Nothing says what {item.name} is: give its meaning and its effect.",
+    )
+    return Problem(item.start, item.end, message, minor=not is_empty)
 
 
 def _placeholders(document: Document, words: tuple[str, ...]) -> Iterator[Problem]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from validator.checks.api.terms import any_of
-from validator.checks.registry import Parameters, Problem, as_habit, check, excerpt
+from validator.checks.registry import Cue, Parameters, Problem, as_habit, check, excerpt
 from validator.document import Document
 from validator.language import Text
 from validator.markup.passage import Mask, Passage
@@ -15,12 +15,13 @@ _PAPER = re.compile(
 )
 _FOOTNOTE = re.compile(r"\[(?:[0-9]{1,3}|#\w{0,40})\]_")
 _API_ADDRESS = re.compile(r"paddlepaddle\.org\.cn/documentation/docs/(?:zh/)?(?:[\w.]+/)?api/(paddle/[\w/]+)_cn\.html")
+_TITLE = re.compile(r"[A-Z]\w+|《")
 _MEMBER = re.compile(r"[ :：]*[a-z_]+ *")
 _LONGEST_POINTER = 200
 
 
 @check("api-cross-reference")
-def cross_reference(document: Document, parameters: Parameters) -> Iterator[Problem]:
+def cross_reference(document: Document, parameters: Parameters) -> Iterator[Problem | Cue]:
     text = document.text
     see, use = parameters["see_phrases"], parameters["use_phrases"]
     pointer = any_of((*see, *use))
@@ -34,19 +35,22 @@ def cross_reference(document: Document, parameters: Parameters) -> Iterator[Prob
                 continue
             if linked is None:
                 linked = {span.target.rpartition("_")[2] for one in document.passages for span in one.spans}
-            if problem := _unlinked(document, passage, found, rest, linked, parameters):
+            problem = _unlinked(document, passage, found, rest, linked, parameters)
+            if isinstance(problem, Cue):
+                yield problem
+            elif problem:
                 problems.append(problem)
         is_reported = problems and problems[-1].start >= passage.start
         if cites and not is_reported and Mask.LINK not in passage.prose and (paper := _citation(passage)):
             problems.append(paper)
         if has_addresses:
             problems += _addresses(passage)
-    return as_habit("unlinked", problems)
+    yield from as_habit("unlinked", problems)
 
 
 def _unlinked(
     document: Document, passage: Passage, found: re.Match[str], rest: str, linked: set[str], parameters: Parameters
-) -> Problem | None:
+) -> Problem | Cue | None:
     declared = document.api.declarations[0].signature if document.api.declarations else None
     own, sends = declared.name if declared else "", found[0] in parameters["see_phrases"]
     if api := _API_NAME.match(passage.text, found.end()):
@@ -55,6 +59,8 @@ def _unlinked(
             return None
         if "." in name and not document.rulebook.signatures.find(name):
             return None  # It may have no page to link to.
+        if "." not in name and not sends and not document.rulebook.signatures.find(f"paddle.{name}"):
+            return None  # The name of a product or of an option, perhaps.
         label = name.replace(".", "_") if "." in name else f"paddle_…{name}"
         message = Text(
             f"这里让读者去看 {excerpt(name)}，却没有链接：请写成「:ref:`cn_api_{excerpt(label)}`」。",
@@ -66,11 +72,18 @@ def _unlinked(
         return None
     if Mask.CODE in rest or Mask.ROLE in rest or Mask.MATH in rest or _MEMBER.fullmatch(rest):
         return None  # A parameter or a method of this page, perhaps.
+    if "api_guide_" in rest:
+        return None  # The stock text of `name` is rst-ref-target's.
     message = Text(
         f"「{found[0]}」后面没有链接：API 请用 :ref:，论文和教程请写成「`标题 <网址>`_」。",
         f'No link follows "{found[0]}": use :ref: for an API, and "`title <address>`_" for a paper or a guide.',
     )
-    return Problem(passage.start + found.start(), passage.start + found.end(), message)
+    start = passage.start + found.start()
+    # Words alone, such as `基类`, may have no page; and the link may follow on a later line.
+    is_named = not rest.strip(" :：") or _TITLE.search(rest) or any(word in rest for word in parameters["works"])
+    if not is_named or "<http" in document.text[start : start + 2 * _LONGEST_POINTER]:
+        return Cue(start, message, 0.25)
+    return Problem(start, passage.start + found.end(), message)
 
 
 def _citation(passage: Passage) -> Problem | None:

@@ -66,8 +66,11 @@ def _default_matters(difference: Difference, entry: Entry, api: Api) -> bool:
     # A later release often takes None for a default that the page spells out.
     if api.release and written.default is not None and real.default == "None":
         return False
-    # Where the item contradicts the declaration, the conventions on items report it.
     item = next((item for item in entry.items if written.name in item.names), None)
+    # It also gives defaults to parameters that were required, so only the page's own word shows one to be left out.
+    if api.release and written.default is None and not (item and any(one.value for one in stated_defaults(item))):
+        return False
+    # Where the item contradicts the declaration, the conventions on items report it.
     if not item or real.default is None:
         return True
     if written.default is None:

@@ -11,7 +11,7 @@ from validator.pages.api import Entry, Section, Topic
 from validator.pages.parameter_item import read_item
 
 _REPEATED = re.compile(r"返回(?!值?(?:的|类型|结果))")
-_CLASS_NAME = re.compile(r"[A-Z][a-z]+[A-Z0-9]|paddle[._]|^\W*[A-Za-z]", re.ASCII)
+_CLASS_NAME = re.compile(r"[A-Z][A-Za-z]|paddle[._]|^[ -~]*[A-Za-z]", re.ASCII)
 _ONLY_A_TYPE = re.compile(r"[`*]*(?:Tensor|Variable|list|tuple|dict|int|float|bool|str)[`* ]*[。.]?")
 _TUPLE = re.compile(r"(?i:tuple|list|dict)|元组|列表|字典")
 
@@ -54,7 +54,7 @@ def _lack(entry: Entry, section: Section, said: list[str], parameters: Parameter
         )
     whole = "\n".join(said)
     if not _CLASS_NAME.search(whole):
-        lowered = whole.lower()
+        lowered = whole.lower().replace("数据类型", "")
         if not any(word in lowered for word in parameters["type_words"]):
             return Text(
                 "没有写返回值的类型：请先写类型，再写含义，如「Tensor，……」。",

@@ -20,6 +20,7 @@ _TITLES = {
 }
 _RANKS = {topic: min(rank, 5) for rank, topic in enumerate(_TITLES)}
 _UNDERLINE = re.compile(r"\s*\n:{4}")
+_UNTITLED_COPY = re.compile(r"^COPY-FROM", re.MULTILINE)
 _SIZED = re.compile(r"^\s*:(?:width|scale|height):", re.MULTILINE)
 
 
@@ -110,6 +111,8 @@ def _missing(document: Document, entry: Entry, parameters: Parameters) -> Iterat
                 f'The 代码示例 section is missing: add it at the end, holding "COPY-FROM: {signature.name}".',
             )
             yield _at_title(returns[-1], message, minor=False)
+        elif returns and len(page.entries) <= 2 and Topic.OTHER not in topics:
+            yield from _untitled_example(document.text, returns[-1])
     elif examples and not topics & {Topic.SHAPE, Topic.OTHER, Topic.METHODS}:
         module, _, name = signature.name.rpartition(".")
         if name[:1].isupper():
@@ -126,6 +129,15 @@ def _missing(document: Document, entry: Entry, parameters: Parameters) -> Iterat
                 "The 返回 section is missing: add it before 代码示例, saying 无 if nothing is returned.",
             )
             yield _at_title(next((one for one in examples if one.title_start > last_item), examples[0]), message)
+
+
+def _untitled_example(text: str, last: Section) -> Iterator[Problem]:
+    if copy := _UNTITLED_COPY.search(text, last.title_start):
+        message = Text(
+            "COPY-FROM 上面缺少「代码示例」标题，示例会落在上一节里：请补上。",
+            "With no 代码示例 title above COPY-FROM, the example falls in the section before: add one.",
+        )
+        yield Problem(*copy.span(), message)
 
 
 def _unwanted(document: Document, exception_titles: list[str]) -> Iterator[Problem]:

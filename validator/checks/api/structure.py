@@ -10,7 +10,7 @@ from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
 from validator.checks.signature_problems import signature_problems
 from validator.document import Document
 from validator.language import Text
-from validator.markup.blocks import Code, Heading, passages_in, walk
+from validator.markup.blocks import Block, Code, Heading, Paragraph, passages_in, walk
 from validator.pages.api import Entry, Topic
 from validator.pages.parameter_item import ParameterItem
 from validator.pages.signature import Parameter, Signature
@@ -70,7 +70,17 @@ def _comparable(name: str) -> str:
 @check("api-params-match-signature")
 def params_match_signature(document: Document, parameters: Parameters) -> Iterator[Problem]:
     for entry, name in named_entries(document):
-        if not entry.signature or entry.signature.parameters is None:
+        if not entry.signature:
+            continue
+        if entry.signature.parameters is None:
+            # A class may be declared without brackets.
+            function = entry.directive if entry.directive and entry.directive.name == "py:function" else None
+            if entry.items and function and function.argument.strip() == entry.signature.name:
+                message = Text(
+                    "「参数」一节列出了参数，声明中却没有：请在名称后的括号里写出参数和默认值。",
+                    "The page lists parameters but declares none: give them, with defaults, after the name.",
+                )
+                yield Problem(entry.signature.start, entry.signature.end, message)
             continue
         api = document.real_api(name) if name else None
         found = against_real(entry, api) if api else []
@@ -164,6 +174,17 @@ def function_has_no_methods(document: Document, parameters: Parameters) -> Itera
             yield Problem(section.opener.passage.start, section.opener.passage.end, message)
 
 
+def _is_python(block: Block, languages: list[str]) -> bool:
+    """Also a block that names no language but imports paddle, and a Markdown fence."""
+    if isinstance(block, Paragraph):
+        return block.passage.text.startswith("```py")
+    if not isinstance(block, Code):
+        return False
+    if block.language:
+        return block.language in languages
+    return any("import paddle" in line for _, line in block.lines)
+
+
 @check("api-example-copy-from")
 def example_copy_from(document: Document, parameters: Parameters) -> Iterator[Problem]:
     declared = [entry.signature.name for entry in document.api.declarations if entry.signature]
@@ -175,8 +196,11 @@ def example_copy_from(document: Document, parameters: Parameters) -> Iterator[Pr
         for section in entry.sections_on(Topic.EXAMPLE):
             if any("COPY-FROM" in passage.text for passage in passages_in(section.blocks)):
                 continue
-            code = (block for block in walk(section.blocks) if isinstance(block, Code))
-            if block := next((block for block in code if block.language in parameters["python_languages"]), None):
+            languages = parameters["python_languages"]
+            if block := next((one for one in walk(section.blocks) if _is_python(one, languages)), None):
+                # Some of Tensor's members are written in C++, with no example to copy.
+                if document.api.is_tensor_page and (api := document.real_api(target)) and not api.examples:
+                    continue
                 message = Text(
                     f"示例代码不要写在中文文档里：请改为「COPY-FROM: {target}」，与英文文档共用同一份代码。",
                     f'Do not write the example out here: use "COPY-FROM: {target}", which takes it from the English '
