@@ -196,3 +196,21 @@ def test_sharing_with_a_reason_or_a_second_owner_brings_no_reminder(text):
 def test_a_doubtful_error_type_is_a_reminder():
     text = function('PADDLE_THROW(errors::InvalidArgument("Sparse shift is not implemented."));')
     assert (findings(text, path=KERNEL), reminded(text)) == ([], {"cpp-error-message"})
+
+
+@pytest.mark.parametrize(("check", "advice"), [("CHECK(n > 0);", "PADDLE_ENFORCE_GT(n, 0"), ("CHECK(false);", "THROW")])
+def test_a_bare_check_is_told_the_specific_macro(check, advice):
+    (finding,) = findings(function(check), path=KERNEL)
+    assert advice in finding.message.en
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("auto* plan = new Plan(); plan->Run();", ["plan"]),
+        ("static auto* plan = new Plan(); plan->Run();", []),
+        ("auto* plan = new Plan(); plan->Run(); Adopt(plan);", []),
+    ],
+)
+def test_a_raw_new_that_nobody_takes_over(body, expected):
+    assert marked(function(body), "cpp-ownership-minimal", KERNEL) == expected

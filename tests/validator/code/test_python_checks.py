@@ -16,6 +16,13 @@ SHIFT = "def shift(x, steps=1):\n    y = _C_ops.shift(x, steps)\n    return y\n"
         ("self.assertTrue(np.allclose(a, b), 'differs')", ["np.allclose"]),
         ("self.assertEqual(numpy.array_equal(a, b), True)", ["numpy.array_equal"]),
         ("名 = '😀'; assert np.allclose(a, b) and a.ndim", ["np.allclose"]),
+        ("ok = np.allclose(a, b)\n    self.assertTrue(ok)", ["np.allclose"]),
+        ("ok = np.allclose(a, b)\n    ok = ok or skipped\n    self.assertTrue(ok)", []),
+        ("np.testing.assert_equal(np.allclose(a, b), True)", ["np.allclose"]),
+        ("assert np.array_equal(a, b) == True", ["np.array_equal"]),
+        ("self.assertTrue((a == b).all())", ["(a == b).all()"]),
+        ("assert np.all(np.isclose(a, b))", ["np.all(np.isclose(a, b))"]),
+        ("assert (a >= 0).all() and np.all(a == b, axis=0)", []),
         ("self.assertFalse(np.allclose(a, b))", []),
         ("assert not np.array_equal(a, b)", []),
         ("assert np.allclose(a, b) or np.allclose(a, -b)", []),
@@ -74,6 +81,25 @@ def test_without_a_list_of_exports_the_example_tells_what_is_public(shown, count
     text = f"__all__ = []\ndef shift(x):\n    '>>> {shown}(x)'\n"
     assert len(findings(text, path=MODULE)) == count
     assert findings(text, path="tools/shift.py") == []
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "count"),
+    [
+        ("nn/trim.py", "def shift(x):\n    '>>> paddle.nn.trim.shift(x)'", 0),
+        ("nn/trim.py", "def shift(x):\n    '>>> paddle.nn.shift(x)'", 1),
+        ("incubate/fleet/tools.py", "__all__ = ['shift']\ndef shift(x): ...", 0),
+        ("incubate/fleet/__init__.py", "__all__ = ['shift']\ndef shift(x): ...", 1),
+        ("nn/functional/units.py", "__all__ = ['relu']\ndef relu(x): ...", 1),
+    ],
+)
+def test_a_name_that_only_a_deep_module_offers_is_public_if_the_index_has_it(path, text, count):
+    assert len(findings(text, "py-type-hints", f"python/paddle/{path}")) == count
+
+
+def test_only_the_tolerance_that_was_left_out_is_named():
+    (finding,) = findings("assert np.allclose(a, b, atol=0.1)", path=TEST)
+    assert "pass rtol=1e-05 to" in finding.message.en
 
 
 def test_a_missing_none_is_offered():

@@ -9,38 +9,76 @@ from validator.document import Document
 from validator.language import Text
 from validator.source.python import dotted
 
+_NUMPY = ("np", "numpy")
+_EQUAL = ("assertEqual", "assertIs", "assert_equal")
+_TOLERANCES = {"rtol": "1e-05", "atol": "1e-08"}
+
 
 @check("py-assert-allclose")
 def assert_allclose(document: Document, parameters: Parameters) -> Iterator[Problem]:
     replacements = parameters["replacements"]
-    if not any(name in document.text for name in replacements) or not is_paddle_test(document):
+    if not any(sign in document.text for sign in (*replacements, ".all(")) or not is_paddle_test(document):
         return
     source = document.python
-    for statement in source.every_statement:
-        for call in _asserted_calls(statement):
-            module, _, name = dotted(call.func).rpartition(".")
-            if module in ("np", "numpy") and name in replacements:
-                better = f"{module}.testing.{replacements[name]}"
-                zh = f"断言 {module}.{name} 的布尔结果，失败时看不到差在哪里：请改用 {better}。"
-                en = f"Asserting the boolean from {module}.{name} does not show what differs: use {better}."
-                if name == "allclose" and not (
-                    len(call.args) > 3 or {"rtol", "atol"} <= {k.arg for k in call.keywords}
+    assigned: dict[str, ast.expr] = {}
+    for statement in sorted(source.every_statement, key=lambda one: one.lineno):
+        for condition in _asserted(statement):
+            match assigned.pop(condition.id, None) if isinstance(condition, ast.Name) else condition:
+                case ast.Call(ast.Attribute(ast.Name(module), name)) as call if (
+                    module in _NUMPY and name in replacements
                 ):
-                    zh += "它的默认容差更严，原来的默认值是 rtol=1e-05、atol=1e-08。"
-                    en += " Its default tolerances are stricter; those used here are rtol=1e-05 and atol=1e-08."
-                yield Problem(*source.span(call.func), Text(zh, en))
+                    message = _advice(f"{module}.{name}", f"{module}.testing.{replacements[name]}", call)
+                    yield Problem(*source.span(call.func), message)
+                case ast.Call() as call if (name := _spelt_out(call)) in replacements:
+                    message = _advice("all()", f"np.testing.{replacements[name]}", None)
+                    yield Problem(*source.span(call), message, minor=True, habit="all")
+        match statement:
+            case ast.Assign([ast.Name(name)], value):
+                assigned[name] = value
+            case ast.FunctionDef():
+                assigned.clear()
 
 
-def _asserted_calls(statement: ast.stmt) -> list[ast.Call]:
-    """The calls whose result this statement requires to be true."""
+def _asserted(statement: ast.stmt) -> list[ast.expr]:
+    """What this statement requires to be true."""
     match statement:
-        case (
-            ast.Assert(test=condition)
-            | ast.Expr(ast.Call(ast.Attribute(attr="assertTrue"), [condition, *_]))
-            | ast.Expr(ast.Call(ast.Attribute(attr="assertEqual" | "assertIs"), [condition, ast.Constant(True), *_]))
-            | ast.Expr(ast.Call(ast.Attribute(attr="assertEqual" | "assertIs"), [ast.Constant(True), condition, *_]))
+        case ast.Assert(test=condition) | ast.Expr(ast.Call(ast.Attribute(attr="assertTrue"), [condition, *_])):
+            pass
+        case ast.Expr(
+            ast.Call(
+                ast.Attribute(attr=method), [condition, ast.Constant(True), *_] | [ast.Constant(True), condition, *_]
+            )
+        ) if method in _EQUAL:
+            pass
+        case _:
+            return []
+    match condition:
+        case ast.BoolOp(ast.And(), parts):
+            return parts
+        case ast.Compare(left, [ast.Eq() | ast.Is()], [ast.Constant(True)]):
+            return [left]
+    return [condition]
+
+
+def _spelt_out(call: ast.Call) -> str:
+    """The NumPy comparison that `(a == b).all()`, `np.all(np.isclose(a, b))` and the like amount to."""
+    match call:
+        case ast.Call(ast.Attribute(ast.Name("np" | "numpy"), "all"), [each], []) | ast.Call(
+            ast.Attribute(each, "all"), [], []
         ):
-            is_conjunction = isinstance(condition, ast.BoolOp) and isinstance(condition.op, ast.And)
-            parts = list(ast.iter_child_nodes(condition)) if is_conjunction else [condition]
-            return [part for part in parts if isinstance(part, ast.Call)]
-    return []
+            if isinstance(each, ast.Compare) and [type(operator) for operator in each.ops] == [ast.Eq]:
+                return "array_equal"
+            if isinstance(each, ast.Call) and dotted(each.func) in ("np.isclose", "numpy.isclose"):
+                return "allclose"
+    return ""
+
+
+def _advice(written: str, better: str, call: ast.Call | None) -> Text:
+    zh = f"断言 {written} 的布尔结果，失败时看不到差在哪里：请改用 {better}。"
+    en = f"Asserting the boolean from {written} does not show what differs: use {better}."
+    if call and written.endswith("allclose"):
+        given = {*list(_TOLERANCES)[: max(len(call.args) - 2, 0)], *(keyword.arg for keyword in call.keywords)}
+        if implied := ", ".join(f"{name}={value}" for name, value in _TOLERANCES.items() if name not in given):
+            zh += f"它的默认容差更严，要保持原意请写明 {implied}。"
+            en += f" Its default tolerances are stricter: pass {implied} to keep the meaning."
+    return Text(zh, en)

@@ -51,9 +51,10 @@ def _may_be_device_code(document: Document, call: Call) -> bool:
 
 def _replaced(source: CppSource, call: Call, replacement: str) -> Problem:
     name = source.tokens[call.at]
-    if not replacement and source.quote(call.arguments[0]) in ("false", "0"):
+    takes_condition = call.name in ("PADDLE_ENFORCE", "CHECK")
+    if takes_condition and source.quote(call.arguments[0]) in ("false", "0"):
         return Problem(name.start, name.end, _UNCONDITIONAL)
-    if not replacement:
+    if takes_condition:
         specific = _specific(source, call.arguments[0], expected=True)
         replacement = f"{specific[0]}({excerpt(specific[1])}, …)" if specific else "PADDLE_ENFORCE_EQ"
     if call.name == "PADDLE_ENFORCE":

@@ -54,7 +54,7 @@ def _local(source: CppSource, variable: Variable) -> Iterator[Problem]:
             "use a local object or std::make_unique, not a shared_ptr.",
         )
         yield Problem(*span, message)
-    elif is_raw and _is_released_late(source, variable, uses):
+    elif is_raw and (_is_released_late(source, variable, uses) or _is_never_released(source, variable, uses)):
         message = Text(
             f"{name} 用裸指针持有 new 出的对象，中途抛出异常就会泄漏：请在创建时就交给 std::unique_ptr 或容器。",
             f"{name} holds the result of new in a raw pointer, which leaks if anything throws: "
@@ -74,6 +74,12 @@ def _is_released_late(source: CppSource, variable: Variable, uses: Sequence[int]
     if any(source.word(at - 1) == "=" and source.word(at + 1) == ";" for at in uses):
         return False
     return any(_releases(source, at) and source.holds((";",), range(variable.scope.start, at)) for at in uses)
+
+
+def _is_never_released(source: CppSource, variable: Variable, uses: Sequence[int]) -> bool:
+    """Only its members are used, so no owner ever gets it. A static one is meant to live for ever."""
+    is_static = "static" in _leading_words(source, variable.at)
+    return not is_static and 0 < len(uses) < _MOST_USES and all(source.word(at + 1) == "->" for at in uses)
 
 
 def _releases(source: CppSource, at: int) -> bool:
