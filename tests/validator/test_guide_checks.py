@@ -45,8 +45,10 @@ def reminded(text):
         ("public-api", python("paddle.fluid.gradients(targets, inputs)\ny = paddle._C_ops.abs(x)"), []),
         ("public-api", "输出为：\n\n" + python("add(x: paddle::experimental::Tensor)"), []),
         ("public-api", "`_in_legacy_dygraph` 已被弃用。", []),
-        ("example-runnable", python("T = TypeVar('T', int | str)"), ["T = TypeVar('T', int | str)"]),
-        ("example-runnable", python("T = TypeVar('T', bound=int)\nU = TypeVar('U', int, str)"), []),
+        ("example-runnable", python("In [1]: x = 1"), ["In [1]:"]),
+        ("no-deprecated", python("y = paddle.incubate.segment_sum(x, ids)"), ["paddle.incubate.segment_sum"]),
+        ("spelling", "先注册 optimizier，再保存 parametrs。", ["optimizier", "parametrs"]),
+        ("spelling", "通过制定规范，各组制定的接口不再行不通的，请参加例会。", []),
         ("example-runnable", python("x = f(1，2)"), ["x = f(1，2)"]),
         ("example-runnable", python("import os\nx = (1,"), ["x = (1,"]),
         ("example-runnable", python("conv、max、min") + python("def f(x):") + python("import os\nf(..., a b)"), []),
@@ -86,8 +88,13 @@ def test_a_title_is_compared_only_with_a_clear_pattern(siblings, count):
 
 def test_a_title_names_the_only_language_of_its_page():
     body = "Python 的名字没有限制，所以 Python 代码需要约定。\n\n" + python("x = 1") * 3
-    assert marked(f"# 命名规范\n\n{body}", "guide-title-style", PATH) == ["命名规范"]
-    assert marked(f"# Python 命名规范\n\n{body}", "guide-title-style", PATH) == []
+    assert reminded(f"# 命名规范\n\n{body}") == ["guide-title-style"]
+    assert reminded(f"# Python 命名规范\n\n{body}") == []
+
+
+def test_the_number_that_is_due_is_written_as_the_page_writes_numbers():
+    (finding,) = validate_example(PATH, "## 一、安装\n\n## 三、运行\n", RULEBOOK).findings
+    assert "make it 二," in finding.message.en
 
 
 def test_a_legacy_name_is_a_cue_but_a_folder_of_that_name_is_not():

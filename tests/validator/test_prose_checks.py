@@ -122,3 +122,26 @@ def test_a_deprecated_name_is_reported_once_for_each_section_that_teaches_it():
         "## 丙\n\n不要使用 ShareDataWith。\n\n## 丁\n\n用 ShareDataWithout 或[源码](a.h#ShareDataWith)。\n"
     )
     assert [finding.region.line for finding in findings(text, "guide-no-deprecated")] == [3, 8]
+
+
+@pytest.mark.parametrize(
+    ("text", "right"),
+    [
+        ("输出为 [B，T， D]。", "输出为 [B, T, D]。"),
+        ("形状为 (rows、cols)。", "形状为 (rows, cols)。"),
+        ("窗口取（3，3）。", "窗口取(3, 3)。"),
+        ("取值在 ``[0，1)`` 内。", "取值在 ``[0, 1)`` 内。"),
+        ("支持 float16，float32，int64。", "支持 float16、float32、int64。"),
+        ("默认是 float32，float64 会更慢。", None),
+        ("各类设备（CPU、GPU）都支持主成分分析（Principal Component Analysis，PCA）。", None),
+        ("两个后端（Gloo，NCCL）都可以。", None),
+    ],
+)
+def test_chinese_commas_that_do_not_belong_are_offered_a_fix(text, right):
+    assert fixed(text, "zh-punctuation-fullwidth", "a.rst") == (right or text)
+    assert fixed(text, path="a.rst", safe_only=True) == text
+
+
+def test_a_message_quotes_whole_words():
+    (finding,) = findings("先要构造一个 SparseCooTensor, 再把它传给下一层去计算。", path="a.md")
+    assert '"…SparseCooTensor, 再把它传给下一…"' in finding.message.en

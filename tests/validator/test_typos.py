@@ -93,3 +93,18 @@ def test_a_swap_is_a_slip_and_a_suffix_is_not(word, at):
 def test_safe_fixes_leave_none_for_a_second_run(marks):
     once = fixed(page(f"平移{marks}"), "typo", safe_only=True)
     assert fixed(once, "typo", safe_only=True) == once
+
+
+@pytest.mark.parametrize(
+    ("convention", "text", "expected"),
+    [
+        ("typo", "下标是整形，默认为 Ture。.", ["整形", "Ture", "。."]),
+        ("typo", "先调整形状，再整形为矩阵。.npy 文件也可以。", []),
+        ("typo", "未指定时时使用角度度数和超时时间。", ["时时"]),
+        ("typo", "因该算子没有梯度，各值的注意力权重不变。", []),
+        ("term-spelling", "一个 3d 池化层，后接卷积 1d 层。", ["3d", "1d"]),
+        ("term-spelling", "输入是 2d 的 LoDTensor，传给 conv2d 卷积。", []),
+    ],
+)
+def test_a_listed_slip_is_found_in_any_phrase_but_its_exceptions(convention, text, expected):
+    assert marked(page(text), convention) == expected

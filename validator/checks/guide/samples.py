@@ -13,6 +13,7 @@ from validator.language import Text
 from validator.markup.blocks import Code, walk
 
 _SAMPLE_CODE_AS_TOPIC = re.compile(r"示例代码(?!如下|[:：]|$)", re.MULTILINE)
+_PROMPT = re.compile(r"(?:>>>|In \[\d{1,4}\]:)(?= )")
 _MENTIONS_OF_A_TOPIC = 4
 _LONGEST_SAMPLE = 50_000
 _ELISIONS = ("...", "…", "xxx", "XXX")
@@ -45,8 +46,6 @@ def example_runnable(document: Document, parameters: Parameters) -> Iterator[Pro
         except (RecursionError, MemoryError, ValueError):
             continue
         else:
-            if "TypeVar" in source:
-                yield from _single_constraints(sample, tree)
             if "import " in source:
                 yield from _unimported(sample, tree, bound, parameters)
 
@@ -65,16 +64,17 @@ def _on_line(sample: Code, number: int, message: Text) -> Problem:
 
 def _prompts(samples: list[Code]) -> Iterator[Problem]:
     """A sample that opens with a prompt is a session. Prompts further down are a docstring being shown."""
-    sessions = [sample for sample in samples if sample.text.lstrip().startswith(">>> ")]
-    for sample in sessions:
+    for sample in samples:
+        if not (prompt := _PROMPT.match(sample.text.lstrip())):
+            continue
         start, line = next((start, line) for start, line in sample.lines if line.strip())
-        at = start + line.index(">>>")
+        at = start + len(line) - len(line.lstrip())
         message = Text(
-            "示例带有交互式提示符，不能直接粘贴运行：请去掉「>>>」，把输出写在注释里。",
-            'The sample has interactive prompts, so it cannot be pasted and run: drop the ">>>", and show output '
-            "in comments.",
+            f"示例带有交互式提示符，不能直接粘贴运行：请去掉「{prompt[0]}」，把输出写在注释里。",
+            f'The sample has interactive prompts, so it cannot be pasted and run: drop the "{prompt[0]}", and show '
+            "output in comments.",
         )
-        yield Problem(at, at + len(">>>"), message, minor=True, habit="prompts")
+        yield Problem(at, at + len(prompt[0]), message, minor=True, habit="prompts")
 
 
 def _invalid(sample: Code, source: str, error: SyntaxError) -> Iterator[Problem]:
@@ -92,19 +92,6 @@ def _invalid(sample: Code, source: str, error: SyntaxError) -> Iterator[Problem]
             "text block.",
         )
         yield _on_line(sample, error.lineno or 1, message)
-
-
-def _single_constraints(sample: Code, tree: ast.Module) -> Iterator[Problem]:
-    for node in ast.walk(tree):
-        match node:
-            case ast.Call(func=ast.Name(id="TypeVar") | ast.Attribute(attr="TypeVar"), args=[_, constraint]):
-                if not isinstance(constraint, ast.Starred):
-                    message = Text(
-                        "TypeVar 只有一个约束，运行时会抛出 TypeError：请用逗号分开各个类型，或改用 bound=。",
-                        "A TypeVar with a single constraint raises TypeError: separate the types with commas, or use "
-                        "bound=.",
-                    )
-                    yield _on_line(sample, node.lineno, message)
 
 
 def _unimported(sample: Code, tree: ast.Module, bound: set[str], parameters: Parameters) -> Iterator[Problem]:

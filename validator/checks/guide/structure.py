@@ -22,7 +22,7 @@ _MOST_SIBLINGS = 0.75
 
 
 @check("guide-title-style")
-def title_style(document: Document, parameters: Parameters) -> Iterator[Problem]:
+def title_style(document: Document, parameters: Parameters) -> Iterator[Problem | Cue]:
     title = title_of(document)
     if not title or not title.passage.is_chinese or not is_project_guide(document):
         return
@@ -31,10 +31,10 @@ def title_style(document: Document, parameters: Parameters) -> Iterator[Problem]
     if text.endswith(genres):
         if language := _only_language(document, text, parameters):
             message = Text(
-                f"全文只讲 {language}，标题却看不出来：请写成「{language} {excerpt(text)}」。",
-                f'The page is all about {language}, but its title omits that: write "{language} {excerpt(text)}".',
+                f"这一页似乎只讲 {language}，标题却看不出来：是否应写成「{language} {excerpt(text)}」？",
+                f'The page seems to be about {language} alone: should its title be "{language} {excerpt(text)}"?',
             )
-            yield Problem(title.passage.start, end, message)
+            yield Cue(title.passage.start, message, 0.3)
     elif not document.path.name.lower().startswith(("index", "overview")):
         siblings = [sibling for sibling in document.neighbours.sibling_titles() or () if has_han(sibling)]
         if not any(genre in text for genre in genres) and (model := _model_title(text, siblings, genres)):
@@ -120,7 +120,8 @@ def _misnumbered(headings: Sequence[Heading]) -> Iterator[Problem]:
             blamed.add(heading.start)
         elif number and (due := _due_number(heading, parent, elder)) and due != number:
             blamed |= {family, heading.start}
-            right = ".".join(map(str, due))
+            is_chinese = len(due) == 1 and due[0] <= len(_CHINESE_DIGITS) and has_han(heading.passage.plain[0])
+            right = _CHINESE_DIGITS[due[0] - 1] if is_chinese else ".".join(map(str, due))
             message = Text(
                 f"标题编号没有接上所在的章或前一节：这里应是 {right}，后面的编号依次顺延。",
                 f"This number does not follow its chapter or the section before: make it {right}, and so on.",

@@ -4,10 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from validator.catalogue import shipped_rulebook
 from validator.checks.guide.outline import is_project_guide
 from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
+from validator.checks.spelling import Vocabulary
 from validator.checks.terms import Entry, wrong_terms
 from validator.document import Document
 from validator.language import Text
@@ -18,6 +20,8 @@ _COMMAND = re.compile(r"python (?=-|[\w./]{1,80}\.py)")
 _CALL_OUT = re.compile(r"[\s*]*+(\w{1,4})\**[:：]")
 _SHORTEST_SWAP = 5
 _MOST_SLIPS = 2
+# A guide may hold any English, and a shorter term is a slip away from too many real words.
+_SHORTEST_TERM = 8
 # No slash inside, which tells a comment from a glob such as `src/*/include/*/`.
 _COMMENT = re.compile(r"/\\?\*((?:[^/*\n]|(?<=[\w ])/(?=[\w ])){1,300}?)\\?\*/")
 
@@ -76,9 +80,8 @@ def _own_words(passage: Passage) -> Passage:
 
 @check("guide-spelling")
 def spelling(document: Document, parameters: Parameters) -> Iterator[Problem]:
-    jargon = parameters["reference_jargon"]
     confusables = _borrowed(document, "typo", "confusables")
-    yield from wrong_terms(document, [one for one in confusables if not any(word in one["right"] for word in jargon)])
+    yield from wrong_terms(document, [one for one in confusables if not one.get("reference_only")])
     words = [
         (passage.start + word.start(), word[0])
         for passage in document.passages
@@ -86,10 +89,13 @@ def spelling(document: Document, parameters: Parameters) -> Iterator[Problem]:
     ]
     counts = Counter(word.lower() for _, word in words)
     real = {word for pair in parameters["real_anagrams"] for word in pair.split()}
+    common = Vocabulary(word for word in _borrowed(document, "typo", "words") if len(word) >= _SHORTEST_TERM)
+    others = _borrowed(document, "typo", "other_words")
+    slips = {word: common.meant_by(word) for word in counts if word not in others}
     for start, word in words:
         lower, end = word.lower(), start + len(word)
         is_rare = counts[lower] <= _MOST_SLIPS and lower not in real and len(lower) >= _SHORTEST_SWAP
-        listed = parameters["english"].get(lower)
+        listed = parameters["english"].get(lower) or slips.get(lower)
         if right := listed or (_unswapped(lower, counts) if is_rare else None):
             right = right.capitalize() if word[0].isupper() else right
             message = Text(f"「{word}」拼错了：请写成「{right}」。", f'"{word}" is misspelt: write "{right}".')
@@ -102,7 +108,7 @@ def spelling(document: Document, parameters: Parameters) -> Iterator[Problem]:
             yield Problem(start, end, message, (Edit(start, end, right),))
 
 
-def _borrowed(document: Document, convention_id: str, key: str) -> Sequence[Entry]:
+def _borrowed(document: Document, convention_id: str, key: str) -> Sequence[Any]:
     """A word list of the reference pages. A rulebook narrowed to other conventions lacks it: the shipped one serves."""
     owner = document.rulebook.by_id.get(convention_id) or shipped_rulebook().by_id.get(convention_id)
     return owner.parameters.get(key, ()) if owner else ()

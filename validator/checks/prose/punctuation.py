@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 
+from validator.checks.prose.notation import BRACKETED, chinese_commas
+from validator.checks.prose.quoting import around
 from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
 from validator.document import Document
 from validator.language import Text
@@ -21,6 +23,8 @@ _TOKEN = re.compile(
 )
 _SIGN = re.compile(r"""["'“《(（\[{)）\]}。,.:;?!]""")
 _ASCII_MARK = re.compile(r"[(),.:;?!]")
+_DIGIT_AND_COMMA = re.compile(r"，(?<=[\d`]，) ?[`a-z]")
+_LIST_END = re.compile(r" ?(?:[。；）)或和等]|$)")
 _ENGLISH_TAIL = re.compile(
     r"(?:[A-Za-z]+,? +){2}[A-Za-z]+\W{0,2}$|\b(?:etc|al|e\.g|i\.e|vs|Inc|Ltd|No|[A-Z])$", re.ASCII
 )
@@ -46,6 +50,10 @@ def fullwidth_punctuation(document: Document, parameters: Parameters) -> Iterato
             yield from _comma_before_marker(item)
         # An item's name, type and separator are a fixed form, not a sentence.
         begin = item.description_start - passage.start if item else 0
+        if BRACKETED.search(passage.text, begin):
+            yield from chinese_commas(passage, begin, parameters["shape_words"])
+        if _DIGIT_AND_COMMA.search(passage.text, begin):
+            yield from _listed_with_wide_commas(passage, dtype_list, begin)
         if not _ASCII_MARK.search(passage.prose, begin):
             continue
         marks, brackets = _outside_notation(passage.prose, begin)
@@ -68,6 +76,20 @@ def _dtype_list(dtypes: tuple[str, ...]) -> re.Pattern[str]:
     names = "|".join(map(re.escape, sorted(dtypes, key=len, reverse=True)))
     dtype = rf"[`'\"]{{0,2}}(?:paddle\.)?(?<![A-Za-z])(?:{names})(?![A-Za-z0-9_])[`'\"]{{0,2}}"
     return re.compile(rf"{dtype}(?: *+[,，、]\s*+{dtype})+", re.IGNORECASE)
+
+
+def _listed_with_wide_commas(passage: Passage, dtype_list: re.Pattern[str], begin: int) -> Iterator[Problem]:
+    """Where the sentence runs on after the last dtype, that one may open a new clause."""
+    for listed in dtype_list.finditer(passage.text, begin):
+        commas = [at for at in range(*listed.span()) if passage.prose[at] == "，"]
+        if (
+            not _LIST_END.match(passage.text, listed.end())
+            and commas
+            and "、" not in passage.text[commas[-1] : listed.end()]
+        ):
+            commas.pop()
+        if commas and "," not in listed[0] and not passage.text.endswith("[", 0, listed.start()):
+            yield replace(_between_dtypes(passage, listed, commas), safe=False, minor=True, habit="dtypes")
 
 
 def _outside_notation(prose: str, begin: int) -> tuple[list[re.Match[str]], list[tuple[int, int]]]:
@@ -151,12 +173,8 @@ def _swap(passage: Passage, at: int, text: str) -> Edit:
     return Edit(passage.start + start, passage.start + end, text)
 
 
-def _context(passage: Passage, start: int, end: int) -> str:
-    return excerpt(passage.text[max(start - 8, 0) : end + 8])
-
-
 def _ascii_mark(passage: Passage, mark: re.Match[str]) -> Problem:
-    wide, name, where = _FULL_WIDTH[mark[0]], _NAMES[mark[0]], _context(passage, *mark.span())
+    wide, name, where = _FULL_WIDTH[mark[0]], _NAMES[mark[0]], around(passage.text, *mark.span())
     message = Text(
         f"「{where}」中用了英文{name}「{mark[0]}」，请改为中文{name}「{wide}」。",
         f'The "{mark[0]}" in "{where}" is an ASCII mark in Chinese text; write the full-width "{wide}".',
@@ -172,8 +190,8 @@ def _ascii_mark(passage: Passage, mark: re.Match[str]) -> Problem:
 def _between_dtypes(passage: Passage, listed: re.Match[str], commas: list[int]) -> Problem:
     right = excerpt(re.sub(r"\s*[,，]\s*", "、", listed[0]))
     message = Text(
-        f"数据类型之间用顿号，不用英文逗号：请写成「{right}」。",
-        f'Separate dtypes with "、", not ASCII commas: write "{right}".',
+        f"数据类型之间用顿号，不用逗号：请写成「{right}」。",
+        f'Separate dtypes with "、", not commas: write "{right}".',
     )
     edits = tuple(_swap(passage, at, "、") for at in commas)
     return Problem(passage.start + commas[0], passage.start + commas[-1] + 1, message, edits, safe=not passage.rigid)

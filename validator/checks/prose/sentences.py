@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
+from validator.checks.prose.quoting import around
+from validator.checks.registry import Edit, Parameters, Problem, check
 from validator.document import Document
 from validator.language import Text
 from validator.markup.blocks import Block, Item, Paragraph, Quote, walk
@@ -36,15 +37,15 @@ def latin_spacing(document: Document, parameters: Parameters) -> Iterator[Proble
             at = joint.start()
             left, right = _word(prose[max(at - 20, 0) : at][::-1])[::-1], _word(prose[at : at + 20])
             message = Text(
-                f"中文与英文、数字之间要有一个空格：请写成「{left} {right}」。",
-                f'Put a space between Chinese and Latin letters or digits: write "{left} {right}".',
+                f"中文与英文、数字之间要有一个空格：请在「{left}」和「{right}」之间加上。",
+                f'Chinese stands apart from Latin letters and digits: put a space between "{left}" and "{right}".',
             )
             at += passage.start
             yield Problem(at - 1, at + 1, message, (Edit(at, at, " "),), safe=not passage.rigid)
 
 
 def _word(text: str) -> str:
-    word = re.match(f"[{HAN}]{{1,3}}|[A-Za-z0-9_]+(?:\\.[A-Za-z0-9_]+)*", text)
+    word = re.match(f"[{HAN}]|[A-Za-z0-9_]+(?:\\.[A-Za-z0-9_]+)*", text)
     return word[0] if word else ""
 
 
@@ -105,7 +106,7 @@ def _unended(passage: Passage, minor: bool = False) -> Iterator[Problem]:
         return
     if last and (last.text.startswith(("COPY-FROM", "http")) or last.text.rstrip().endswith(("。", "."))):
         return
-    tail = excerpt(passage.text[-16:])
+    tail = around(passage.text, max(len(passage.text) - 6, 0), len(passage.text))
     wrong = visible[-1] if visible[-1] in "，；、,;" else ""
     # An ASCII mark, and a stray one after the full stop, have their own findings.
     if wrong in (",", ";") or (wrong and visible[:-1].endswith("。")):

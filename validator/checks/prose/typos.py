@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 
 from validator.checks.prose.misspellings import declared_names, misspellings
-from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
+from validator.checks.prose.quoting import around
+from validator.checks.registry import Edit, Parameters, Problem, check
 from validator.checks.terms import wrong_terms
 from validator.document import Document
 from validator.language import Text
@@ -14,12 +15,14 @@ from validator.rulebook import Kind
 
 # A mark before another or before a dash, after an opening bracket or a sentence's end, or before any text.
 _STRAY = re.compile(
-    r"[，。、；：](?:(?: *+[，。、；：])+|(?<=[，、；])(?=——)|(?<=[（(].)|(?<=[！？][，。、])|(?<=\A[，。、；]))"
+    r"[，。、；：](?:(?: *+[，。、；：])+|(?<=。)\.(?![\w./\\])"
+    r"|(?<=[，、；])(?=——)|(?<=[（(].)|(?<=[！？][，。、])|(?<=\A[，。、；]))"
 )
 # Radicals, invisible characters, full-width letters and digits, and Cyrillic next to Latin.
 _ODD = re.compile("[\u2e80-\u2fd5\u200b\u2060\ufeff０-９Ａ-Ｚａ-ｚаеорсху]")
 _CYRILLIC = dict(zip("аеорсху", "aeopcxy", strict=True))
 _DOUBLED = re.compile(r"([^\W\x00-\xff][^\W\x00-\xff]{1,3})\1")
+_DIMENSIONS = re.compile(r" ?(?<![\w.])([123])d ", re.ASCII)
 _BRACKET = re.compile(r"[（）()\[\]]")
 
 
@@ -33,6 +36,20 @@ def term_spelling(document: Document, parameters: Parameters) -> Iterator[Proble
         # A page may be about the very word, or have a parameter of that name.
         if document.text[problem.start : problem.end] not in declared:
             yield problem
+    if document.kind is Kind.API and "d " in document.chinese_prose:
+        yield from _untranslated_dimensions(document, tuple(parameters["dimensional_words"]))
+
+
+def _untranslated_dimensions(document: Document, words: tuple[str, ...]) -> Iterator[Problem]:
+    for passage in document.chinese_passages:
+        for match in _DIMENSIONS.finditer(passage.prose):
+            if passage.prose.startswith(words, match.end()) or passage.prose.endswith(words, 0, match.start()):
+                written, right = match[0].strip(), f"{'一二三'[int(match[1]) - 1]}维"
+                message = Text(
+                    f"中文名里的「{written}」没有翻译：请与同类页面一致，在名词前写「{right}」。",
+                    f'"{written}" is left untranslated in a Chinese name: put "{right}" before the noun.',
+                )
+                yield Problem(passage.start + match.start(1), passage.start + match.end(1) + 1, message, minor=True)
 
 
 @check("typo")
@@ -66,7 +83,7 @@ def _stray_marks(passage: Passage) -> Iterator[Problem]:
         else:
             ends = marks.end() == len(passage.prose)
             right = "。" if ends and "。" in written else written[0]
-        where = excerpt(passage.text[max(marks.start() - 8, 0) : marks.end() + 4])
+        where = around(passage.text, *marks.span())
         if right:
             message = Text(
                 f"「{where}」中的标点重复了：请写成「{right}」。",
@@ -95,7 +112,7 @@ def _unpaired_bracket(passage: Passage) -> Iterator[Problem]:
         elif not re.search(r"(?:^|[\s，。；：])\w$", prose[max(at - 2, 0) : at]):
             unpaired.append(at)
     for at in [at for at in unpaired + opened if prose[at] in "（）"][:1]:
-        where = excerpt(passage.text[max(at - 8, 0) : at + 9])
+        where = around(passage.text, at, at + 1)
         message = Text(
             f"「{where}」中的「{prose[at]}」没有配对：请补上另一半，或删去它。",
             f'The "{prose[at]}" in "{where}" has no partner: add it, or remove this one.',
