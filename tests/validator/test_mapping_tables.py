@@ -139,9 +139,9 @@ def test_an_edition_or_its_folder_holds_a_page_to_its_labels(label, folder, edit
     assert said(f"## [ {label} ]torch.Tensor.t\n", f"api_difference/{folder}/torch.Tensor.t.md", edition) == expected
 
 
-def test_a_summary_that_follows_a_wrong_label_is_blamed_only_where_the_rows_contradict_it():
+def test_a_summary_that_follows_a_wrong_label_is_the_fault_of_the_label():
     assert said(page("input, out", "x", X)) == ["category", "param-missing"]
-    assert [finding.severity for finding in findings(page("input, out", "x", X, OUT), "mapping-summary")] == ["note"]
+    assert said(page("input, out", "x", X, OUT)) == ["category"]
 
 
 def test_the_category_is_the_highest_of_the_overloads():

@@ -104,7 +104,7 @@ def compare(overload: Overload, counterparts: Counterparts) -> Comparison:
     """`counterparts` gives, for a PyTorch argument, the other names that Paddle usually has for it."""
     torch, paddle = Arguments(overload.torch), Arguments(overload.paddle)
     comparison = Comparison(overload, torch, paddle, [_entry(row, torch, paddle) for row in overload.rows])
-    if "name" not in torch.by_name:
+    if "name" not in torch.unlisted:
         paddle.unlisted.pop("name", None)
     for entry in comparison.entries:
         for arguments, names in ((torch, entry.torch), (paddle, entry.paddle)):

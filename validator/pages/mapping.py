@@ -17,6 +17,7 @@ _DOTTED = re.compile(r"[A-Za-z_]\w*(?:\.\w+)+", re.ASCII)
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _EXAMPLES_TITLE = re.compile(r"(?:转写|代码)[示实]例")
 _TABLE_TITLE = re.compile(r"参数(?:映射|差异|对[比应照])")
+_NO_NAME = frozenset({"-", "None", "N/A"})
 _PYTHON = frozenset({"", "python", "python3", "py"})
 
 
@@ -52,9 +53,11 @@ class Row:
 
 
 def _names_in(cell: Passage) -> list[str]:
+    if cell.text in _NO_NAME:
+        return []
     if cell.text.isascii() and cell.text.isidentifier():
         return [cell.text]
-    return [] if cell.text == "-" else _IDENTIFIER.findall(cell.plain.partition("=")[0])
+    return _IDENTIFIER.findall(cell.plain.partition("=")[0])
 
 
 @dataclass
@@ -81,7 +84,7 @@ class ConversionExample:
         return _IDENTIFIER.findall(self.heading.passage.plain) if self.heading else []
 
 
-@dataclass(slots=True)
+@dataclass
 class Overload:
     torch: Side | None = None
     paddle: Side | None = None
@@ -100,6 +103,10 @@ class Overload:
     @property
     def torch_parameters(self) -> Sequence[Parameter]:
         return (self.torch.signature.parameters or ()) if self.torch and self.torch.signature else ()
+
+    @cached_property
+    def torch_parameter_names(self) -> set[str]:
+        return {parameter.name for parameter in self.torch_parameters}
 
     def torch_only_row(self, name: str) -> Row | None:
         return next((row for row in self.rows if row.is_torch_only and name in row.torch_names), None)

@@ -32,6 +32,12 @@ def compare_defaults(torch: Parameter, paddle: Parameter) -> Defaults:
     return compare_values(torch.default, paddle.default)
 
 
+def are_complements(torch: Parameter, paddle: Parameter) -> bool:
+    """Whether the defaults add up to one, as 0.1 and 0.9 do."""
+    ours, theirs = (_number(_value((one.default or "")[:_MAX_LENGTH])) for one in (torch, paddle))
+    return ours is not None and theirs is not None and ours != theirs and math.isclose(ours + theirs, 1)
+
+
 def compare_values(first: str, second: str) -> Defaults:
     if max(len(first), len(second)) > _MAX_LENGTH:
         return Defaults.UNSURE

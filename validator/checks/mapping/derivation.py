@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
-from validator.checks.mapping.default_values import Defaults, compare_defaults
+from validator.checks.mapping.default_values import Defaults, are_complements, compare_defaults
+from validator.checks.mapping.real_signatures import with_signatures_mended
 from validator.checks.mapping.vocabulary import MISMATCHES, Category, Difference, Vocabulary, squeezed, vocabulary_of
 from validator.checks.registry import Edit, Problem, excerpt
 from validator.document import Document
@@ -14,6 +15,7 @@ from validator.language import Text
 from validator.markup.passage import Passage
 from validator.pages.comparison import Entry, Shape, compare, partners
 from validator.pages.mapping import Overload
+from validator.pages.signature import Parameter
 
 WORD = re.compile(r"(?<![\w.])[A-Za-z_]\w*+(?![.(])", re.ASCII)
 _MAX_LABEL = 40
@@ -36,6 +38,8 @@ class Remark:
     has_verdict: bool
     tells_difference: bool
     defaults: Defaults
+    # The same value means the reverse on the other side, whatever the remark says.
+    is_opposite: bool
 
     @property
     def cell(self) -> Passage:
@@ -84,6 +88,12 @@ class Derivation:
         """The one that decides the category."""
         return max(self.certain)
 
+    @property
+    def is_declared_missing(self) -> bool:
+        """Whether the summary says that Paddle cannot do this overload at all, which leaves nothing to compare."""
+        missing = self.words.phrases("summary", "missing_phrases")
+        return not self.remarks and any(missing.search(said) for _, said in self.summary)
+
     def shaped(self, shape: Shape) -> Iterator[Remark]:
         return (remark for remark in self.remarks if remark.entry.shape is shape)
 
@@ -120,7 +130,14 @@ class Derivation:
             bool(has_verdict),
             bool(self.words.phrases("remark-convert", "difference_phrases").search(said)),
             compare_defaults(*pair) if pair else Defaults.UNSURE,
+            bool(pair and self._are_opposites(*pair)),
         )
+
+    def _are_opposites(self, torch: Parameter, paddle: Parameter) -> bool:
+        known = self.words.of("remark-convert")
+        if torch.name in known["complements"]:
+            return are_complements(torch, paddle)
+        return bool(known["opposites"].get(torch.name) == paddle.name)
 
     def _add(self, difference: Difference, names: Iterable[str]) -> None:
         self.certain.setdefault(difference, []).extend(names)
@@ -151,7 +168,7 @@ class Derivation:
         self._add(Difference.SAME_ARGUMENTS if entry.torch == entry.paddle else Difference.NAMES, entry.torch)
         pair = self.comparison.parameters(entry)
         is_about_defaults = "默认" in remark.said and remark.defaults is not Defaults.SAME
-        if remark.defaults is Defaults.DIFFERENT and not remark.tells_difference:
+        if remark.defaults is Defaults.DIFFERENT and not (remark.tells_difference or remark.is_opposite):
             self._add(Difference.DEFAULTS, entry.torch)
         elif is_about_defaults or remark.defaults in (Defaults.DIFFERENT, Defaults.UNSURE):
             self.possible.add(Difference.DEFAULTS)
@@ -162,6 +179,7 @@ class Derivation:
         if (
             remark.has_verdict
             or remark.tells_difference
+            or remark.is_opposite
             or (compares and not self.words.phrases("remark-wording", "torch_lacks_phrases").search(remark.said))
             or not pair
             or pair[0].stars != pair[1].stars
@@ -206,7 +224,10 @@ class DerivedPage:
     def __init__(self, document: Document) -> None:
         self.page = document.mapping
         self.words = words = vocabulary_of(document.rulebook)
-        self.overloads = [Derivation(overload, words) for overload in self.page.overloads]
+        self.overloads = [
+            Derivation(with_signatures_mended(document, overload, words.of("signature")), words)
+            for overload in self.page.overloads
+        ]
         self.path = document.surroundings.location or document.path
         self.edition = document.surroundings.edition or words.folders.get(self.path.parent.name)
         self.meant = self._meant(squeezed(self.page.category))

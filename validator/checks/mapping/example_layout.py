@@ -4,11 +4,15 @@ import ast
 import re
 from collections.abc import Iterable, Iterator
 
+from validator.checks.mapping.derivation import Derivation, derive
+from validator.checks.mapping.remarks import lacks_ruling
+from validator.checks.mapping.vocabulary import Difference
 from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
 from validator.checks.spelling import is_slip
 from validator.document import Document
 from validator.language import Text
 from validator.markup.blocks import Heading
+from validator.pages.comparison import Shape
 from validator.pages.mapping import ConversionExample, Overload, Row
 from validator.pages.snippet import Half
 
@@ -55,16 +59,26 @@ def _opening(document: Document, example: ConversionExample) -> tuple[int, int]:
     return start, document.end_of_line(start)
 
 
+def _wants_no_example(document: Document, one: Derivation) -> bool:
+    known = one.words.of("example-unneeded")
+    labels = known["categories"] + known["categories_in_2024"] * (document.surroundings.edition == "2024")
+    if not _is_among(document.mapping.category, labels):
+        return False
+    # Where something needs converting, it is the category that is wrong.
+    if any(_converts(remark.entry.row) or lacks_ruling(one, remark) for remark in one.remarks):
+        return False
+    return (derive(document).correction or 0) < Difference.TORCH_MORE
+
+
 @check("mapping-example-unneeded")
 def example_unneeded(document: Document, parameters: Parameters) -> Iterator[Problem]:
     category = document.mapping.category
-    for overload in document.mapping.overloads:
+    for one in derive(document).overloads:
+        overload = one.overload
         if not (examples := [example for example in overload.examples if example.code]):
             continue
-        labels = parameters["categories"] + parameters["categories_in_2024"] * (document.surroundings.edition == "2024")
         has_converts = any(map(_converts, overload.rows))
-        # With a row to convert, it is the category that is wrong.
-        if _is_among(category, labels) and not has_converts:
+        if _wants_no_example(document, one):
             message = Text(
                 f"「{category}」类的文档不写转写示例：请删去这一节；若确实需要转写，请改正分类。",
                 f"A page of the category {category} has no example: remove the section, or correct the category if "
@@ -97,10 +111,12 @@ def example_orphan(document: Document, parameters: Parameters) -> Iterator[Probl
         page.category, parameters["categories"]
     ):
         return
-    for overload in page.overloads:
+    for one in derive(document).overloads:
+        overload = one.overload
         rows, has_converts = _rows_by_name(overload), any(map(_converts, overload.rows))
+        awaited = _awaiting_a_verdict(one) if Difference.COMPOSITE not in derive(document).means else set()
         for example in overload.examples:
-            if not example.heading or not (overload.rows or is_strict):
+            if not example.heading or not (example.code or is_strict) or not (overload.rows or is_strict):
                 continue
             subjects = _subjects(overload, example, rows)
             # A droppable argument's example is unneeded, and a torch-only row with no verdict has its own finding.
@@ -108,6 +124,11 @@ def example_orphan(document: Document, parameters: Parameters) -> Iterator[Probl
                 _converts(row) or _is_droppable(row) or (row.is_torch_only and "转写" not in row.remark.text)
                 for row in subjects
             ):
+                continue
+            named = {name for row in subjects for name in row.torch_names} | set(
+                _WORD.findall(example.heading.passage.plain)
+            )
+            if awaited & named or (awaited and not subjects):
                 continue
             if subjects:
                 name = excerpt(subjects[0].torch.plain)
@@ -125,11 +146,23 @@ def example_orphan(document: Document, parameters: Parameters) -> Iterator[Probl
             yield Problem(*_opening(document, example), message, minor=not is_strict)
 
 
+def _awaiting_a_verdict(one: Derivation) -> set[str]:
+    """The arguments, and the result, for which another convention already asks for a row or a verdict."""
+    names = set(one.comparison.torch.unlisted)
+    for remark in one.remarks:
+        if lacks_ruling(one, remark):
+            names.update(remark.entry.torch or [_RETURNS])
+    if Difference.RETURN in one.claims and not one.comparison.shaped(Shape.RETURN):
+        names.add(_RETURNS)
+    return names
+
+
 @check("mapping-example-format")
 def example_format(document: Document, parameters: Parameters) -> Iterator[Problem]:
     page = document.mapping
     loose_markers: list[Edit] = []
-    for overload in page.overloads:
+    for one in derive(document).overloads:
+        overload = one.overload
         if overload.stray_code and not (overload.examples or overload.paddle):
             start = overload.stray_code[0].start
             message = Text(
@@ -139,7 +172,8 @@ def example_format(document: Document, parameters: Parameters) -> Iterator[Probl
                 '"# PyTorch 写法" and then "# Paddle 写法".',
             )
             yield Problem(start, document.end_of_line(start), message)
-        if not overload.examples:
+        # There is no use in laying out an example that has to go.
+        if not overload.examples or _wants_no_example(document, one):
             continue
         converted = dict.fromkeys(name for row in overload.rows if _converts(row) for name in row.torch_names)
         named = {name for example in overload.examples for name in example.heading_names}

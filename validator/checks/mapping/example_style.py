@@ -60,7 +60,7 @@ def _excess(api: str, pair: Pair, parameters: Parameters) -> Iterator[Problem]:
         return
     yield from _unused_result(api, pair)
     for call in paddle.calls_to("range") if len(paddle.statements) > 2 else ():
-        if len(call.args) == 1 and last_name(call.args[0]) == "ndim":
+        if call.args and _is_rank(call.args[-1]):
             message = Text(
                 "这几行是为任意维数写的通用代码：请假定一个具体的维数，手写一行来说明思路。",
                 "These lines cater for any number of dimensions: assume a concrete one, and show the idea in a line.",
@@ -83,6 +83,15 @@ def _excess(api: str, pair: Pair, parameters: Parameters) -> Iterator[Problem]:
             "converted line.",
         )
         yield Problem(*torch.span(next(iter(made[0].values()))), message, minor=True)
+
+
+def _is_rank(node: ast.expr) -> bool:
+    match node:
+        case ast.Attribute(attr="ndim") | ast.Call(ast.Attribute(attr="dim" | "ndimension")):
+            return True
+        case ast.Call(ast.Name("len"), [ast.Attribute(attr="shape")]):
+            return True
+    return False
 
 
 def _inputs_made(half: Half, api: str, parameters: Parameters) -> dict[str, ast.stmt]:
@@ -156,6 +165,13 @@ def _detours(overload: Overload, pair: Pair, parameters: Parameters) -> Iterator
                     f"Convert a method to methods: write x.{method}(…) for {name}(x, …), chaining several steps.",
                 )
                 yield Problem(*half.span(call.func), message, minor=True)
+        if half.statements and pair.torch.calls_to(api) and not any(map(_writes, half.nodes)):
+            message = Text(
+                f"{api} 是原地操作，这段 Paddle 写法却没有修改原来的 Tensor：请用以「_」结尾的原地方法组合。",
+                f"{api} works in place, but this half leaves the tensor as it was: compose it from in-place methods, "
+                'whose names end in "_".',
+            )
+            yield Problem(*half.span(half.statements[-1]), message, minor=True)
     for node in half.nodes:
         match node:
             # Only an input is known to be a tensor, rather than a list or a dictionary.
@@ -170,6 +186,13 @@ def _detours(overload: Overload, pair: Pair, parameters: Parameters) -> Iterator
                 yield Problem(*half.span(node), message, minor=True)
 
 
+def _writes(node: ast.AST) -> bool:
+    if isinstance(node, ast.Call):
+        return (name := last_name(node.func)).endswith("_") or name in ("assign", "set_value")
+    is_stored = isinstance(node, ast.Subscript | ast.Attribute) and isinstance(node.ctx, ast.Store)
+    return is_stored or isinstance(node, ast.AugAssign)
+
+
 @check("mapping-paconvert-sync")
 def paconvert_sync(document: Document, parameters: Parameters) -> Iterator[Cue]:
     for overload in document.mapping.overloads:
@@ -181,10 +204,3 @@ def paconvert_sync(document: Document, parameters: Parameters) -> Iterator[Cue]:
                     "ask that it be tested there.",
                 )
                 yield Cue(pair.paddle.marker[0], message, 0.35)
-        for row in overload.rows:
-            if row.torch.text == "self":
-                message = Text(
-                    "这里把 Tensor 方法映射到了函数：PaConvert 里的转换规则是否也这样传入 self？",
-                    "This maps a Tensor method to a function: does the PaConvert rule pass self in the same way?",
-                )
-                yield Cue(row.torch.start, message, 0.2)

@@ -86,12 +86,16 @@ def example_wrong(document: Document, parameters: Parameters) -> Iterator[Proble
             for pair in example.pairs:
                 if pair.torch.statements and pair.paddle.statements:
                     faults = chain(
+                        _lists_for_tensors(overload, pair, parameters),
                         _unshared_inputs(pair, paddle_only, parameters),
                         _other_numbers(pair),
                         _torch_keywords(overload, pair, renamed),
+                        _unknown_keywords(document, overload, pair),
+                        _other_target(overload, pair),
                     )
                     yield from islice(faults, 1)
-                yield from _lists_for_tensors(overload, pair, parameters)
+                else:
+                    yield from _lists_for_tensors(overload, pair, parameters)
         yield from _api_not_used(overload)
 
 
@@ -223,6 +227,45 @@ def _torch_keywords(overload: Overload, pair: Pair, renamed: dict[str, str]) -> 
                 end = start + len(keyword.arg)
                 # Only a note: the index does not know every alias.
                 yield Problem(start, end, message, (Edit(start, end, right),), minor=True)
+
+
+def _unknown_keywords(document: Document, overload: Overload, pair: Pair) -> Iterator[Problem]:
+    """A keyword of the PyTorch half that neither the page's signature nor the real one has."""
+    torch = overload.torch
+    if not (torch and overload.torch_parameters) or torch.alternatives:
+        return
+    for call in overload.torch_calls(pair.torch):
+        called = dotted_name(call.func)
+        if not call.keywords or (called.startswith("torch.") and called != torch.name):
+            continue
+        unknown = [word for word in call.keywords if word.arg and word.arg not in overload.torch_parameter_names]
+        api = document.real_api(torch.name) if unknown else None
+        if not (api and api.calls) or any(one.stars == "**" for real in api.calls for one in real):
+            continue
+        for keyword in (word for word in unknown if word.arg not in api.parameter_names):
+            name = excerpt(keyword.arg or "")
+            message = Text(
+                f"{torch.name} 没有参数 {name}：请改用签名里的参数名。",
+                f"{torch.name} has no argument {name}: use a name from its signature.",
+            )
+            yield Problem(*pair.torch.span(keyword), message, minor=True)
+
+
+def _other_target(overload: Overload, pair: Pair) -> Iterator[Problem]:
+    """A lone `paddle.assign` of another function's result, as when the example was copied from a sibling page."""
+    match pair.paddle.statements:
+        case [ast.Expr(ast.Call(assign, [ast.Call(function), _]))] if dotted_name(assign) == "paddle.assign":
+            target, called = overload.paddle.name if overload.paddle else "", dotted_name(function)
+            is_elsewhere = len(pair.paddle.calls) > 2 or pair.paddle.calls_to(target)
+            # A namesake of PyTorch's API may be an alias of the page's.
+            is_namesake = overload.torch and overload.torch.name.rpartition(".")[2] == last_name(function)
+            if target and called.startswith("paddle.") and not (is_elsewhere or is_namesake):
+                called = excerpt(called)
+                message = Text(
+                    f"本页映射到 {target}，Paddle 写法调用的却是 {called}：请改正示例，或改正映射的 API。",
+                    f"This page maps to {target}, but the Paddle half calls {called}: correct one of them.",
+                )
+                yield Problem(*pair.paddle.span(function), message, minor=True)
 
 
 def _lists_for_tensors(overload: Overload, pair: Pair, parameters: Parameters) -> Iterator[Problem]:

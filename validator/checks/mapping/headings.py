@@ -9,7 +9,7 @@ from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
 from validator.checks.spelling import is_slip
 from validator.document import Document
 from validator.language import Text
-from validator.markup.blocks import Block, Comment, FrontMatter, Heading, Table
+from validator.markup.blocks import Block, Comment, FrontMatter, Heading, Paragraph, Table
 from validator.pages.mapping import Side
 
 _NAME = re.compile(r"[A-Za-z_][\w\\]*+(?:\.[\w\\]++)+", re.ASCII)
@@ -115,6 +115,8 @@ def _sections(document: Document, parameters: Parameters) -> Iterator[Problem]:
                     f'The template has no section "{excerpt(name)}", only "### {_TABLE}" and "### {_EXAMPLES}".',
                 )
                 yield Problem(block.passage.start, block.passage.end, message, minor=True)
+        elif isinstance(block, Paragraph) and block.passage.text in (f"###{_TABLE}", f"###{_EXAMPLES}"):
+            section = block.passage.text.lstrip("#")  # Its missing space is a fault of layout.
         elif isinstance(block, Table) and section == "":
             section = _TABLE
             yield _section_missing(document, block, section)

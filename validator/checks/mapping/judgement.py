@@ -12,9 +12,10 @@ from validator.language import Text
 from validator.pages.comparison import Shape
 
 _DTYPE = re.compile(r"(?:float|int|complex)[0-9]{1,3}")
-_ENDS_IN_FORMULA = re.compile(r",[a-z_]{1,40}=[a-z_][\w.]{0,80}\([\w.,]{0,40}\)。?$", re.ASCII)
+# A type in brackets before a dash, or a role of reStructuredText.
+_REFERENCE_MARKUP = re.compile(r"^\([^()]{1,80}\)[-–]|:(?:ref|attr|math|code):")
 _DEFAULT_GIVEN = re.compile(r"默认(?:值|为|是|选|取|使用)|若未指定|如果未指定")
-_SEVERAL_FORMS = re.compile("既可以[是为]可变参")
+_SEVERAL_FORMS = re.compile("可变参数?,?(?:也|或)|(?:或者?|也可以[是为]|也支持)可变参")
 _CONDITION = re.compile("对于|时|情况|若|如果")
 # More data types than this are a list copied from the reference.
 _MAX_DTYPES = 1
@@ -45,14 +46,14 @@ def _needless(one: Derivation, remark: Remark, parameters: Parameters) -> Text |
             f"{remark.name} 的备注在讲 PyTorch 做不到的事：只需写 PyTorch 的用法里有哪些是 Paddle 做不到的。",
             f"The remark on {remark.name} reports what PyTorch lacks: say only what Paddle cannot do for PyTorch code.",
         )
-    if "=" in said and not remark.has_verdict and _ENDS_IN_FORMULA.search(said):
-        return Text(
-            f"{remark.name} 的备注以一个式子结束：请用文字说明两者有何不同，这样设置又如何使它们一致。",
-            f"The remark on {remark.name} ends in a bare formula: say how the two differ, and why this works.",
-        )
     # What follows applies to a remark that compares nothing.
     if remark.has_verdict or remark.tells_difference or "torch" in said or "默认值不" in said:
         return None
+    if one.words.phrases("remark-wording", "paddle_gains_phrases").search(said):
+        return Text(
+            f"{remark.name} 的备注在讲 Paddle 多出的用法：Paddle 能覆盖 PyTorch 的用法就算一致，不必写出。",
+            f"The remark on {remark.name} says what else Paddle accepts: leave that out, as it is no difference.",
+        )
     pair = one.comparison.parameters(entry)
     if pair and pair[0].default is None and not pair[0].stars and _DEFAULT_GIVEN.search(said):
         return Text(
@@ -60,7 +61,8 @@ def _needless(one: Derivation, remark: Remark, parameters: Parameters) -> Text |
             f"By its signature PyTorch requires {remark.name}, so no default comes into play: write from PyTorch's "
             "side, and leave the default out.",
         )
-    if len(said) > parameters["longest"] or "paddle." in said or len(_DTYPE.findall(said)) > _MAX_DTYPES:
+    is_pasted = "paddle." in said or _REFERENCE_MARKUP.search(said)
+    if is_pasted or len(said) > parameters["longest"] or len(_DTYPE.findall(said)) > _MAX_DTYPES:
         return Text(
             f"{remark.name} 的备注像是照搬了 API 文档，却没有讲差异：请用一句与框架无关的短话说明它的含义。",
             f"The remark on {remark.name} reads like the API reference and states no difference: say what it is in "

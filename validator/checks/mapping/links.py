@@ -88,6 +88,8 @@ def _torch_link(side: Side, link: Span, address: SplitResult, parameters: Parame
             f'This link is pinned to {version}: replace that with "stable".',
         )
         yield _at(link, message, Edit(start, start + len(version), "stable"))
+    if not address.fragment and re.search(r"/(?:index|search|genindex)\.html$|/stable/?$", address.path):
+        yield _index(side, link)
     generated = re.search(r"/generated/(torch[\w.]*)\.html$", address.path)
     anchor = unquote(address.fragment)
     shown = generated[1] if generated else anchor if re.fullmatch(r"torch\w*(?:\.\w+)+", anchor) else None
@@ -111,11 +113,7 @@ def _paddle_link(side: Side, link: Span, address: SplitResult, parameters: Param
         return
     page = _PADDLE_PAGE.search(address.path)
     if re.search(r"/(?:index|Overview)_(?:cn|en)\.html$", address.path) and not address.fragment:
-        message = Text(
-            f"链接指向目录页：请链接到 {side.name} 自己的文档；若还没有文档，括号留空。",
-            f"This link leads to an index: link the page of {side.name} itself, or leave it empty if there is none.",
-        )
-        yield _at(link, message)
+        yield _index(side, link)
     elif page and page[1] == "paddle/Tensor" and side.name.startswith("paddle.Tensor."):
         # A method's anchor starts with its name, unless it is an opaque one such as `id12`.
         anchor, slug = unquote(address.fragment).lower(), side.name.rpartition(".")[2].strip("_").lower()
@@ -129,6 +127,15 @@ def _paddle_link(side: Side, link: Span, address: SplitResult, parameters: Param
         is_flattened = page[1].replace("/", "_") == side.name.replace(".", "_")
         if file != last and file.lower() != owners[-1].lower() and not is_flattened:
             yield _other_api(side, link, page[1].replace("/", "."))
+
+
+def _index(side: Side, link: Span) -> Problem:
+    message = Text(
+        f"链接指向目录页或搜索页：请链接到 {side.name} 自己的文档；若还没有文档，括号留空。",
+        f"This link leads to an index or a search: link the page of {side.name} itself, or leave it empty if there "
+        "is none.",
+    )
+    return _at(link, message)
 
 
 def _other_api(side: Side, link: Span, shown: str) -> Problem:

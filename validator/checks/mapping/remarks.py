@@ -13,6 +13,8 @@ from validator.pages.comparison import Shape
 from validator.pages.signature import Parameter
 
 _STATED_DEFAULT = re.compile(r"(torch|paddle)的?默认值?[为是](-?[0-9][-0-9.e]*|true|false)(?![/*^a-z])")
+_ANY_VALUE = re.compile(r"""[0-9'"]|true|false|none|无默认|没有""")
+_COMPARES = re.compile("torch|paddle|两者|二者|不同|不一|差异|区别")
 _SIDE_DEFAULT = re.compile(r"(?:torch|paddle)[中的]?(?:参数)?无?默认值?[为是,。]")
 
 
@@ -23,7 +25,12 @@ def _is_variadic_mismatch(one: Derivation, remark: Remark) -> bool:
 
 def _differs(one: Derivation, remark: Remark) -> bool:
     """Whether the page itself shows that a pair is not used alike."""
-    return remark.tells_difference or remark.entry.torch[0] in one.singled_out or _is_variadic_mismatch(one, remark)
+    return (
+        remark.tells_difference
+        or remark.is_opposite
+        or remark.entry.torch[0] in one.singled_out
+        or _is_variadic_mismatch(one, remark)
+    )
 
 
 @check("mapping-remark-name-only")
@@ -63,6 +70,12 @@ def remark_name_only(document: Document, parameters: Parameters) -> Iterator[Pro
                     "the real difference.",
                 )
                 yield at(remark.cell, message, minor=True)
+            elif not only.search(remark.said) and _is_mere_rename(one, remark, parameters):
+                message = Text(
+                    f"如果 {remark.name} 只是名字不同，请用固定的说法「{stock}」。",
+                    f'If only the name of {remark.name} differs, say so in the stock words, "{stock}".',
+                )
+                yield Problem(remark.cell.start, remark.cell.end, message, minor=True, habit="reworded")
 
 
 def _is_mere_rename(one: Derivation, remark: Remark, parameters: Parameters) -> bool:
@@ -100,6 +113,12 @@ def remark_paddle_only(document: Document, parameters: Parameters) -> Iterator[P
                     f'By the signature {name} has no default to keep: write "{advice}".',
                 )
                 yield at(remark.cell, message)
+            elif "torch保持默认" in said:
+                message = Text(
+                    f"{name} 只有 Paddle 才有，要保持默认的是 Paddle：请写「{stock}」。",
+                    f'Only Paddle has {name}, so the default to keep is Paddle\'s: write "{stock}".',
+                )
+                yield at(remark.cell, message)
             elif not (keep.search(said) or setting.search(said) or remark.has_verdict):
                 message = Text(
                     f"{name} 只有 Paddle 才有，备注要说明怎么设置：「{stock}」，或写明要设成的值。",
@@ -107,7 +126,7 @@ def remark_paddle_only(document: Document, parameters: Parameters) -> Iterator[P
                 )
                 ending = advice if absent.search(said) else stock
                 yield at(remark.cell, message, *([] if is_required else [remark.append(ending)]))
-            elif not absent.search(said) and "torch" not in said.replace("torch无,", ""):
+            elif not absent.search(said) and not re.search("torch(?!无|没有)", said):
                 message = Text(
                     f"{name} 只有 Paddle 才有：备注请先写「{parameters['absent']}」，再说明怎么设置。",
                     f'Only Paddle has {name}: say "{parameters["absent"]}" before how to set it.',
@@ -146,15 +165,31 @@ def remark_convert(document: Document, parameters: Parameters) -> Iterator[Probl
                     f'Use the stock wording for {remark.name}: "{parameters["absent"]}" and then {options.en}.',
                 )
                 yield at(remark.cell, message, minor=True)
-            elif not has_ruling and not is_composite and _needs_ruling(one, remark):
+            elif not is_composite and lacks_ruling(one, remark):
+                how = Text("在两边不一致", "differs between the two")
+                if remark.is_opposite:
+                    how = Text("的取值在两边含义相反", "has the reverse meaning in Paddle")
                 message = Text(
-                    f"{remark.name} 在两边不一致：备注请先写明差异，再以「{convert}」或「{impossible}」结尾。",
-                    f'{remark.name} differs between the two: state how, and end with "{convert}" or "{impossible}".',
+                    f"{remark.name} {how.zh}：备注请先写明差异，再以「{convert}」或「{impossible}」结尾。",
+                    f'{remark.name} {how.en}: state the difference, and end with "{convert}" or "{impossible}".',
                 )
                 yield at(remark.cell, message, remark.append(convert))
+            elif entry.shape is Shape.PAIRED and remark.has_verdict and _states_no_difference(remark):
+                message = Text(
+                    f"{remark.name} 的备注只有结论：请先写明两边的用法或类型有什么不同。",
+                    f"The remark on {remark.name} gives only a verdict: first say how the usage or the type differs.",
+                )
+                yield at(remark.cell, message, minor=True)
 
 
-def _needs_ruling(one: Derivation, remark: Remark) -> bool:
+def _states_no_difference(remark: Remark) -> bool:
+    return not (remark.tells_difference or _COMPARES.search(remark.said) or remark.entry.is_misnamed)
+
+
+def lacks_ruling(one: Derivation, remark: Remark) -> bool:
+    """Whether a pair or the result differs, and its remark does not say what to do about that."""
+    if remark.has_verdict or one.words.phrases("remark-convert", "droppable_phrases").search(remark.said):
+        return False
     if one.words.phrases("remark-convert", "no_verdict").search(remark.said):
         return False
     if remark.entry.shape is Shape.RETURN:
@@ -179,7 +214,8 @@ def _defaults(
     one: Derivation, remark: Remark, torch: Parameter, paddle: Parameter, parameters: Parameters
 ) -> Iterator[Problem | Cue]:
     name, said, cell = remark.name, remark.said, remark.cell
-    ours, theirs = excerpt(torch.default or ""), excerpt(paddle.default or "")
+    ours, theirs = (excerpt(side.default or "").replace("- ", "-") for side in (torch, paddle))
+    values = f"PyTorch 默认为 `{ours}`，" + (f"Paddle 默认为 `{theirs}`" if theirs else "Paddle 无默认值")
     claims = one.words.phrases("default-value", "difference_phrases").search(said)
     is_settled = remark.has_verdict or one.words.phrases("default-value", "setting_phrases").search(said)
     is_equivalent = any(
@@ -204,10 +240,22 @@ def _defaults(
         yield at(cell, message)
     elif misquoted := _misquoted(said, torch, paddle):
         yield at(cell, misquoted, minor=True)
+    elif claims and remark.defaults is Defaults.DIFFERENT and is_settled and not _is_concrete(remark, ours):
+        message = Text(
+            f"{name} 的备注没有写出默认值：请写明「{values}」。",
+            f'The remark on {name} does not give the defaults: add "{values}".',
+        )
+        yield at(cell, message, minor=True)
     elif is_harmless or is_settled or keeps or remark.defaults is Defaults.UNUSED or _differs(one, remark):
         return
+    elif len(_SIDE_DEFAULT.findall(said)) > 1:
+        ending = parameters["advice"] if claims else f"{parameters['differ']}，{parameters['advice']}"
+        message = Text(
+            f"{name} 的备注给出了两边的默认值，却没有说 Paddle 应如何设置：请补上「{ending}。」",
+            f'The remark on {name} gives both defaults, but not what Paddle must be set to: add "{ending}。"',
+        )
+        yield at(cell, message, remark.append(ending), minor=not theirs or remark.defaults is Defaults.UNSURE)
     elif remark.defaults is Defaults.DIFFERENT or claims or _SIDE_DEFAULT.search(said):
-        values = f"PyTorch 默认为 `{ours}`，" + (f"Paddle 默认为 `{theirs}`" if theirs else "Paddle 无默认值")
         stock = f"{parameters['differ']}，{values}，{parameters['advice']}"
         message = Text(
             f"{name} 的默认值不一致，备注要写明两边的默认值和 Paddle 应如何设置：「{stock}。」",
@@ -222,6 +270,10 @@ def _defaults(
             "the remark that they differ.",
         )
         yield Cue(cell.start, message, 0.35)
+
+
+def _is_concrete(remark: Remark, default: str) -> bool:
+    return remark.has_verdict or bool(_ANY_VALUE.search(remark.said)) or default.strip("'\"").lower() in remark.said
 
 
 def _misquoted(said: str, torch: Parameter, paddle: Parameter) -> Text | None:

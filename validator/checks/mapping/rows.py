@@ -9,11 +9,13 @@ from validator.checks.registry import Cue, Edit, Parameters, Problem, check, exc
 from validator.document import Document
 from validator.language import Text
 from validator.markup.passage import Passage
-from validator.pages.comparison import Misnomer, Shape
+from validator.pages.comparison import Misnomer, Shape, partners
 from validator.pages.mapping import Row
 
 # A cell of thousands of names would be searched once for each.
 _MAX_CELL = 200
+# These may well change places.
+_OPERANDS = ("input", "other", "x", "y")
 
 
 def _whole(row: Row, message: Text, *edits: Edit, minor: bool = False) -> Problem:
@@ -41,10 +43,12 @@ def param_missing(document: Document, parameters: Parameters) -> Iterator[Proble
         en = " and ".join(f"{framework}'s {names}" for framework, names in sides)
         if sides and rows:
             message = Text(
-                f"参数表漏了 {zh}：除 Paddle 的 name 外，每个参数都要有一行，两边相同的也不例外。",
-                f"The table has no row for {en}: every argument but Paddle's name gets one, identical ones included.",
+                f"参数表漏了 {zh}：请补上，两边相同的参数也要列出。",
+                f"The table has no row for {en}: list every argument, even one that is the same on both sides.",
             )
             yield _whole(rows[-1], message)
+        elif one.is_declared_missing:
+            continue
         elif sides and one.summary and one.is_decidable and Difference.NO_ARGUMENTS not in page.means:
             message = Text(
                 f"缺少参数表：请在总结句之后添加「### 参数映射」，列出 {zh}。",
@@ -89,6 +93,7 @@ def param_pairing(document: Document, parameters: Parameters) -> Iterator[Proble
     for one in derive(document).overloads:
         yield from (_misnamed(wrong) for wrong in one.comparison.misnomers if _is_wrong_counterpart(wrong))
         yield from _splits(one)
+        yield from _crossed(one, parameters)
         absent = (("Paddle", "remark-convert"), ("PyTorch", "remark-paddle-only"))
         for remark in one.shaped(Shape.PAIRED):
             entry, row = remark.entry, remark.entry.row
@@ -110,6 +115,31 @@ def param_pairing(document: Document, parameters: Parameters) -> Iterator[Proble
                     )
                     yield at(cell, message)
                     break
+
+
+def _crossed(one: Derivation, parameters: Parameters) -> Iterator[Problem]:
+    """Two rows that hold each other's counterpart."""
+    pairs = {
+        entry.torch[0]: entry
+        for entry in one.comparison.shaped(Shape.PAIRED)
+        if len(entry.torch) == len(entry.paddle) == 1 and not entry.is_misnamed
+    }
+    holders = {entry.paddle[0]: entry for entry in pairs.values()}
+    told = set()
+    for name, entry in pairs.items():
+        usual = list(partners(name, parameters["counterparts"]))
+        if entry.paddle[0] in usual or name in told or name in _OPERANDS:
+            continue
+        if other := next((holders[partner] for partner in usual if partner in holders), None):
+            if other.paddle[0] in partners(other.torch[0], parameters["counterparts"]):
+                continue
+            told.add(other.torch[0])
+            ours, written, right = excerpt(name), excerpt(entry.paddle[0]), excerpt(other.paddle[0])
+            message = Text(
+                f"{ours} 对应的是 Paddle 的 {right}，不是 {written}：请按含义配对，不要按位置。",
+                f"The counterpart of {ours} is Paddle's {right}, not {written}: pair by meaning, not by position.",
+            )
+            yield at(entry.row.paddle, message, minor=True)
 
 
 def _splits(one: Derivation) -> Iterator[Problem]:

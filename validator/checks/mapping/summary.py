@@ -42,6 +42,8 @@ def summary(document: Document, parameters: Parameters) -> Iterator[Problem]:
 
 def _expected(page: DerivedPage, one: Derivation) -> Difference | None:
     """The difference that this overload's summary should state."""
+    if len(page.overloads) > 1 and one.is_declared_missing:
+        return None
     if page.is_free:
         # No stock sentence fits a composite that is built around one Paddle API.
         return None if Difference.COMPOSITE in page.means and one.overload.paddle else max(page.means)
@@ -64,16 +66,15 @@ def _judge(page: DerivedPage, one: Derivation, expected: Difference, stock: str)
     stating = (pair for pair in one.summary if any(found in page.words.claims for found in phrases.findall(pair[1])))
     passage, said = next(stating, one.summary[0])
     rewrite = [] if "…" in stock else [Edit(passage.start, passage.end, stock)]
-    # A summary that follows a wrong label is the label's fault, unless the page's own rows contradict it too.
-    follows_label = page.correction is not None and bool(one.claims & page.means)
-    lacks_rows = one.comparison.torch.unlisted or one.comparison.paddle.unlisted
-    if not (follows_label and lacks_rows) and (false := _false_claim(one, expected, said)):
+    if page.correction is not None and one.claims & page.means:
+        return  # It follows a wrong label, whose finding covers the summary too.
+    if false := page.words.claim_spellings.get(_false_claim(one, expected, said)):
         message = Text(
             f"总结句里的「{false}」与签名和参数表不符：请写「{stock}」",
             f'The summary says "{false}", which the signatures and the table do not bear out: write "{stock}"',
         )
-        yield at(passage, message, *rewrite, minor=follows_label)
-    elif not follows_label and not _states(one, expected, said):
+        yield at(passage, message, *rewrite)
+    elif not _states(one, expected, said):
         message = Text(
             f"总结句没有按模板说明本页属于哪一类差异：请写「{stock}」",
             f'The summary does not state the kind of difference as the template does: write "{stock}"',

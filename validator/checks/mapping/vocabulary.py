@@ -103,6 +103,10 @@ class Vocabulary:
         return {squeezed(phrase): Difference[means.upper()] for means, phrases in claims.items() for phrase in phrases}
 
     @cached_property
+    def claim_spellings(self) -> Mapping[str, str]:
+        return {squeezed(phrase): phrase for phrases in self.of("summary")["claims"].values() for phrase in phrases}
+
+    @cached_property
     def summary_phrases(self) -> re.Pattern[str]:
         return any_of([*self.claims, *self.of("summary")["filler"]])
 
