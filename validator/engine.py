@@ -1,5 +1,6 @@
 """Text and a rulebook in, findings and reminders out."""
 
+import gc
 from itertools import islice
 
 from validator.checks import check_for
@@ -16,6 +17,7 @@ from validator.surroundings import NOWHERE, Surroundings
 MAX_FINDINGS = 1000
 MAX_REMINDERS = 3
 MAX_EXAMINED = 10_000
+_LONG_TEXT = 50_000
 _GRAVITY = {severity: rank for rank, severity in enumerate(Severity)}
 
 
@@ -28,6 +30,17 @@ def examine(
     path: str, text: str, rulebook: Rulebook, surroundings: Surroundings, most: int | None = MAX_EXAMINED
 ) -> Report:
     """All that there is to say, up to `most` for each convention, for a caller that filters before it shortens."""
+    if len(text) < _LONG_TEXT or not gc.isenabled():
+        return _examine(path, text, rulebook, surroundings, most)
+    # The collector would walk a long page's model again and again, free nothing, and make time outgrow length.
+    gc.disable()
+    try:
+        return _examine(path, text, rulebook, surroundings, most)
+    finally:
+        gc.enable()
+
+
+def _examine(path: str, text: str, rulebook: Rulebook, surroundings: Surroundings, most: int | None) -> Report:
     try:
         document = Document(path, text, rulebook, surroundings)
         suppressions = Suppressions(document)

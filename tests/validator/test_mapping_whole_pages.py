@@ -1,5 +1,7 @@
 """Mapping pages under all their conventions at once: each slip is found, and found once."""
 
+import gc
+
 import pytest
 
 from tests.validator.drafts import findings, mapping_page, overload
@@ -133,3 +135,14 @@ def test_a_default_that_a_release_may_have_changed_is_a_reminder():
 def test_a_message_is_true_to_the_page(text, words):
     (finding,) = mapping_findings(text)
     assert words in finding.message.en
+
+
+@pytest.mark.parametrize("is_enabled", [True, False])
+def test_a_long_table_leaves_the_collector_as_it_was(is_enabled):
+    text = page("input", "x", *[(*X[:2], "输入" * 30 + X[2])] * 800)
+    (gc.enable if is_enabled else gc.disable)()
+    try:
+        findings(text)
+        assert gc.isenabled() is is_enabled
+    finally:
+        gc.enable()
