@@ -43,7 +43,7 @@ def test_text_shows_the_line_a_caret_and_the_review():
 def test_json_follows_the_contract_and_carries_the_reasons():
     report = json.loads(check("🎉 共3 层", "--format", "json", name="./page.md").stdout)
     (finding,) = report["findings"]
-    assert finding.pop("message").endswith("「共 3」。")
+    assert finding.pop("message").endswith("请在「共」和「3」之间加上。")
     assert finding.pop("sources") == [one["url"] for one in report["conventions"]["zh-latin-spacing"]["evidence"]]
     assert finding == {
         "path": "./page.md",
@@ -136,8 +136,8 @@ def test_the_exit_status(content, options, status):
     ("options", "env", "start"),
     [
         ([], {}, "中文"),
-        ([], {"LANG": "en_GB.UTF-8"}, "Put"),
-        ([], {"LANG": "de_DE.UTF-8"}, "Put"),
+        ([], {"LANG": "en_GB.UTF-8"}, "Chinese"),
+        ([], {"LANG": "de_DE.UTF-8"}, "Chinese"),
         ([], {"LANG": "en_US.UTF-8", "LC_ALL": "zh_TW.UTF-8"}, "中文"),
         (["--lang", "zh"], {"LANG": "en_US.UTF-8"}, "中文"),
     ],

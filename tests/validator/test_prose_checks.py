@@ -50,6 +50,7 @@ def test_a_fix_that_could_break_something_is_not_safe():
         ("a.rst", "第1章\n=====\n"),
         ("a.md", "见 https://example.org, 然后继续"),
         ("a.md", "初值取 1."),
+        ("a.md", "写成 IP:端口的形式"),
     ]:
         assert [finding.fix.safe for finding in findings(text, path=path)] not in ([], [True])
         assert fixed(text, path=path, safe_only=True) == text

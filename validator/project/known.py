@@ -14,7 +14,7 @@ class Trace(NamedTuple):
 
     convention: str
     in_place: str  # The same message on the same line, between the same lines.
-    by_message: str  # The same message about the same words, on a line that may have been edited.
+    by_message: str  # The same message, on a line that may have been edited.
     by_line: str  # The same words on the same line, in a message that an upgrade may have reworded.
 
 
@@ -32,8 +32,8 @@ def traces(report: Report, text: str) -> list[Trace]:
             words = lines[number - 1][region.column - 1 : end][:200]
         else:
             number, words = result.line, "reminder"
-        said = _digest(words, result.message.en)
-        in_place = _digest(said, *digests[number - 1 : number + 2])
+        said = _digest(result.message.en)
+        in_place = _digest(said, words, *digests[number - 1 : number + 2])
         found.append(Trace(result.convention, in_place, said, _digest(words, digests[number])))
     return found
 

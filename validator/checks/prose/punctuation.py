@@ -182,6 +182,11 @@ def _ascii_mark(passage: Passage, mark: re.Match[str]) -> Problem:
     at = passage.start + mark.start()
     # After a digit, the dot may belong to a float.
     doubtful = mark[0] == "." and passage.prose[mark.start() - 1].isdigit()
+    # With no space after it, a colon next to Latin may be notation, as in IP:端口.
+    beside = passage.prose[mark.start() - 1 : mark.end() + 1 : 2]
+    doubtful |= (
+        mark[0] == ":" and len(beside) == 2 and not beside[1].isspace() and bool(re.search("[A-Za-z0-9]", beside))
+    )
     # GitHub would take a full-width mark, and all after it, into a bare address.
     doubtful |= "://" in passage.text[max(mark.start() - 2000, 0) : mark.start()].rpartition(" ")[2].rpartition(")")[2]
     return Problem(at, at + 1, message, (_swap(passage, mark.start(), wide),), safe=not (passage.rigid or doubtful))
