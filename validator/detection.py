@@ -5,6 +5,7 @@ from enum import Enum, auto
 from pathlib import PurePosixPath
 
 from validator.markup.passage import has_han
+from validator.patterns import regex
 from validator.rulebook import Kind
 
 
@@ -20,23 +21,23 @@ SOURCE_SUFFIXES = {
     **dict.fromkeys((".c", ".cc", ".cpp", ".cu", ".cuh", ".h", ".hpp"), Kind.CPP),
 }
 
-_FENCED = re.compile(r"^ {0,3}(`{3,}+|~{3,}+(?=[a-z]))[^`\n]*\n.*?(?:^ {0,3}\1|\Z)", re.MULTILINE | re.DOTALL)
-_API_PAGE = re.compile(r"^\.\. +(?:_cn_api_|py:(?:function|class|decorator) ?::)", re.MULTILINE)
-_API_SECTION = re.compile(r"^(?:参数|返回|代码示例|方法) *\n:{3,}", re.MULTILINE)
-_PARAMETER_ITEM = re.compile(r"^[ \t]*+- +\*\*[\w\\*]{1,80}\*\* *[(（][^\n]{1,200}?[)）] *[-–:：]", re.MULTILINE)
-_RST_SIGN = re.compile(r"^\.\. +(?:_|[\w:-]+::)|^([:'\"^~])\1{3,} *$|:[a-z]{1,12}:`|>`_|[^:\s]::\n\n ", re.MULTILINE)
-_MARKDOWN_SIGN = re.compile(r"^#{1,6} \S|^ {0,3}```|\]\(https?:|^\|? *:?-{3,}:? *\|", re.MULTILINE)
+_FENCED = regex(r"^ {0,3}(`{3,}+|~{3,}+(?=[a-z]))[^`\n]*\n.*?(?:^ {0,3}\1|\Z)", re.MULTILINE | re.DOTALL)
+_API_PAGE = regex(r"^\.\. +(?:_cn_api_|py:(?:function|class|decorator) ?::)", re.MULTILINE)
+_API_SECTION = regex(r"^(?:参数|返回|代码示例|方法) *\n:{3,}", re.MULTILINE)
+_PARAMETER_ITEM = regex(r"^[ \t]*+- +\*\*[\w\\*]{1,80}\*\* *[(（][^\n]{1,200}?[)）] *[-–:：]", re.MULTILINE)
+_RST_SIGN = regex(r"^\.\. +(?:_|[\w:-]+::)|^([:'\"^~])\1{3,} *$|:[a-z]{1,12}:`|>`_|[^:\s]::\n\n ", re.MULTILINE)
+_MARKDOWN_SIGN = regex(r"^#{1,6} \S|^ {0,3}```|\]\(https?:|^\|? *:?-{3,}:? *\|", re.MULTILINE)
 
-_MAPPING_TITLE = re.compile(r"\s*#{1,3} *[\[【][^\]】\n]*(?:参数|一致|组合|别名|缺失)[^\]】\n]*[\]】](?!\()")
-_MAPPING_PART = re.compile(
+_MAPPING_TITLE = regex(r"\s*#{1,3} *[\[【][^\]】\n]*(?:参数|一致|组合|别名|缺失)[^\]】\n]*[\]】](?!\()")
+_MAPPING_PART = regex(
     r"\s*(?:#{2,4} *(?:\[torch[\w.\\]*\]\(|参数映射|转写示例)"
     r"|#{1,2} [^\n]{1,200}\n\s*+### *\[torch[\w.\\]*\]\("
     r"|\| *(?i:pytorch) *\| *(?i:paddle)"
     r"|```\w*\n# *(?i:pytorch) *写法)"
 )
-_RFC_CHAPTER = re.compile(r"^#+ *[一二三四五六七八]、 *(?:概述|飞桨现状|业内方案调研|对比分析|设计思路)", re.MULTILINE)
+_RFC_CHAPTER = regex(r"^#+ *[一二三四五六七八]、 *(?:概述|飞桨现状|业内方案调研|对比分析|设计思路)", re.MULTILINE)
 
-_RFC_HEADER = re.compile(r"^\| *API ?名称[^\n]*\n[^\n]*\n\| *提交作者", re.MULTILINE)
+_RFC_HEADER = regex(r"^\| *API ?名称[^\n]*\n[^\n]*\n\| *提交作者", re.MULTILINE)
 
 
 def detect(path: PurePosixPath, text: str) -> tuple[Syntax, Kind]:

@@ -20,7 +20,7 @@ from validator.signatures.model import Api
 from validator.surroundings import NOWHERE, Surroundings
 
 if TYPE_CHECKING:
-    from validator.pages.mapping import MappingPage
+    from validator.pages.mapping import MappingPage, Overload
     from validator.pages.rfc import RfcPage
     from validator.source.cpp import CppSource
     from validator.source.python import PythonSource
@@ -79,6 +79,10 @@ class Document:
         from validator.pages.mapping import read_mapping_page
 
         return read_mapping_page(self.blocks if self.kind is Kind.MAPPING else ())
+
+    @property
+    def overloads(self) -> "Sequence[Overload]":
+        return self.mapping.overloads if self.kind is Kind.MAPPING else ()
 
     @cached_property
     def neighbours(self) -> Neighbours:

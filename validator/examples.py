@@ -12,12 +12,13 @@ from validator.checks import has_check
 from validator.engine import validate
 from validator.files import MemoryFiles
 from validator.language import Text
+from validator.patterns import regex
 from validator.reading import UnreadableError, clean
 from validator.report import Report
 from validator.rulebook import Convention, Example, Rulebook, Status
 from validator.surroundings import NOWHERE, Surroundings
 
-_NEXT_FILE = re.compile(r"^-- (\S+) --\n", re.MULTILINE)
+_NEXT_FILE = regex(r"^-- (\S+) --\n", re.MULTILINE)
 _ROOT = PurePosixPath("/example")
 
 

@@ -1,6 +1,5 @@
 """Applying safe fixes to a text as it was saved, with its own BOM and line ends."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
@@ -8,10 +7,11 @@ from validator.document import Document
 from validator.language import InputError, Text
 from validator.markup.blocks import Code, Math, walk
 from validator.markup.passage import Mask
+from validator.patterns import regex
 from validator.reading import normalise
 from validator.report import Finding
 
-_LINE_END = re.compile(r"\r\n|\r|\n")
+_LINE_END = regex(r"\r\n|\r|\n")
 _MAX_PASSES = 50
 
 

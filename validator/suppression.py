@@ -13,14 +13,15 @@ from validator.detection import Syntax
 from validator.document import Document
 from validator.markup.blocks import Code, walk
 from validator.markup.passage import Mask
+from validator.patterns import regex
 
 _ID = r"[a-z][a-z0-9]*+(?:-[a-z0-9]++)*+"
-_COMMENT = re.compile(
+_COMMENT = regex(
     r"(?:<!--|#|//|/\*|\.\.)[ \t]*+(?P<tool>precedent|dochooks):[ ]?"
     r"(?P<action>skip-next-line|skip-line|skip-file|off|on)(?![\w])"
     rf"(?P<ids>[ \t]++{_ID}(?:[ \t]*+[,，][ \t]*+{_ID})*+)?"
 )
-_BLANK_LINES = re.compile(r"\s*+")
+_BLANK_LINES = regex(r"\s*+")
 _EVERY = "*"
 _DOCHOOKS_CONVENTION = "zh-latin-spacing"
 

@@ -1,6 +1,5 @@
 """`precedent check`."""
 
-import gc
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -71,8 +70,6 @@ def check(
         raise click.UsageError("--write-baseline records every finding, so it cannot go with --diff or --baseline.")
     if diff == "":
         raise click.UsageError("--diff needs a git ref, and got an empty one.")
-    # Parsing makes many small objects and few cycles, so frequent collections find nothing.
-    gc.set_threshold(50_000, 10, 10)
     tally = Tally()
     try:
         request = Request(

@@ -57,6 +57,8 @@ class Environment:
         pip: Command = [self.program("python"), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
         self._step("install the pinned packages", [*pip, "--requirement", f"requirements/{pins}.txt"])
         self._step("install Precedent", [*pip, "--no-deps", "--no-build-isolation", "--editable", "."])
+        # pip compiles no editable install, and where Python may not write bytecode every start would do it again.
+        run([self.program("python"), "-m", "compileall", "-qq", "precedent", "validator"], cwd=self.root)
 
     def _step(self, goal: str, command: Command) -> None:
         if run(command, cwd=self.root) != 0:

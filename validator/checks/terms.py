@@ -19,10 +19,11 @@ from validator.checks.registry import Edit, Problem
 from validator.document import Document
 from validator.language import Text
 from validator.markup.passage import Passage
+from validator.patterns import regex
 
 Entry = Mapping[str, Any]
-_NAME_BEFORE = re.compile(r"[A-Za-z0-9_./\\@-]")
-_NAME_AFTER = re.compile(r"[A-Za-z0-9_(/\\=]|[.:-]+[A-Za-z0-9_]")
+_NAME_BEFORE = regex(r"[A-Za-z0-9_./\\@-]")
+_NAME_AFTER = regex(r"[A-Za-z0-9_(/\\=]|[.:-]+[A-Za-z0-9_]")
 
 
 def wrong_terms(

@@ -24,13 +24,14 @@ from validator.markup.blocks import (
 )
 from validator.markup.markdown_inline import scan, scan_html
 from validator.markup.passage import Mask, Passage, read_passage
+from validator.patterns import regex
 
-_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?=[\w#-]).*?\n(?:\1|\.\.\.)[ \t]*(?=\n|\Z)", re.DOTALL)
-_CELL = re.compile(r"(?:\\.|[^|\\]|\\$)*+")
+_FRONT_MATTER = regex(r"(---|\+\+\+)[ \t]*\n(?=[\w#-]).*?\n(?:\1|\.\.\.)[ \t]*(?=\n|\Z)", re.DOTALL)
+_CELL = regex(r"(?:\\.|[^|\\]|\\$)*+")
 # Quote marks and list markers, then the opening bar; a lone dash before a bar is an empty cell, not a marker.
-_ROW_START = re.compile(r"^[>\s]*+(?:(?:[-+*]|[0-9]+[.)])\s[>\s]*+)*+\|(?=.*\|$)|^[>\s]*+\|?")
-_SEPARATOR_ROW = re.compile(r"[\s|:]*+-[\s|:-]*+")
-_HTML_BOUNDARY = re.compile(r"</?(?:t[dhr]|table|li|p|div|br|h[1-6]|d[td]|summary|caption)\b[^<>]*>", re.IGNORECASE)
+_ROW_START = regex(r"^[>\s]*+(?:(?:[-+*]|[0-9]+[.)])\s[>\s]*+)*+\|(?=.*\|$)|^[>\s]*+\|?")
+_SEPARATOR_ROW = regex(r"[\s|:]*+-[\s|:-]*+")
+_HTML_BOUNDARY = regex(r"</?(?:t[dhr]|table|li|p|div|br|h[1-6]|d[td]|summary|caption)\b[^<>]*>", re.IGNORECASE)
 
 
 @cache

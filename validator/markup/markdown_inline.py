@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from validator.markup.passage import BARE_URL, Mask, Span, tokens
+from validator.patterns import regex
 
 # Elements whose content is not prose.
 _VERBATIM = "code|pre|kbd|samp|tt|script|style|math"
@@ -21,9 +22,9 @@ _MARKDOWN = rf"""
       (?:\((?P<target>(?:[^()\n]|\([^()\n]*+\))*+)\)|\[(?P<reference>[^\[\]\s,]*+)\])
     | {_HTML}
 """
-_MARKDOWN_TOKEN = re.compile(_MARKDOWN, re.VERBOSE | re.DOTALL)
-_SIGN = re.compile(r"\\|`|\$|!|\[|<|&|htt|ftp")
-_SUBSCRIPT = re.compile(r"[\w\]]", re.ASCII)
+_MARKDOWN_TOKEN = regex(_MARKDOWN, re.VERBOSE | re.DOTALL)
+_SIGN = regex(r"\\|`|\$|!|\[|<|&|htt|ftp")
+_SUBSCRIPT = regex(r"[\w\]]", re.ASCII)
 
 
 def scan(text: str, start: int) -> Iterator[Span]:

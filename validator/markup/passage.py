@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from validator.patterns import regex
+
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
-_HAN = re.compile(f"[{HAN}]")
+_HAN = regex(f"[{HAN}]")
 # An address may hold Chinese, so it ends at a space or at Chinese punctuation.
 BARE_URL = r"(?:https?|ftp)://[^\s<>`\"，。；：、！？（）【】“”‘’]*[^\s<>`\"，。；：、！？（）【】“”‘’.,;:!?)*]"
 # A lone star after a letter or a digit multiplies.
-_EMPHASIS = re.compile(r"\*(?<!\*\*)(\*{1,2}|(?<![A-Za-z0-9]\*))(?=[^\s*])[^*]++(?<!\s)\*\1")
+_EMPHASIS = regex(r"\*(?<!\*\*)(\*{1,2}|(?<![A-Za-z0-9]\*))(?=[^\s*])[^*]++(?<!\s)\*\1")
 
 
 class Mask(StrEnum):
@@ -26,7 +28,7 @@ class Mask(StrEnum):
 
 MASKS = "".join(Mask)
 _DELIMITER = Mask.DELIMITER.value
-_UNSEEN = re.compile(f"[{Mask.DELIMITER}{Mask.HTML}]+")
+_UNSEEN = regex(f"[{Mask.DELIMITER}{Mask.HTML}]+")
 
 
 @dataclass(slots=True)

@@ -26,16 +26,15 @@ from validator.markup.passage import Passage, read_passage
 from validator.markup.rst_inline import scan
 from validator.markup.rst_lines import Line, code_lines, end_of_chunk, end_of_indented, split_lines
 from validator.markup.rst_tables import csv_rows, framed_table
+from validator.patterns import regex
 
-_ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1+")
-_BULLET = re.compile(r"[-*+•](?=\s|$)")
-_FIELD = re.compile(r":[^\s:`][^:`]*:(?=\s|$)")
-_ITEM = re.compile(
-    rf"{_BULLET.pattern}|(?:(?:[0-9]+|[#a-zA-Z])[.)]|\((?:[0-9]+|[#a-zA-Z])\)|\|)(?=\s)|{_FIELD.pattern}"
-)
-_DIRECTIVE = re.compile(r"\.\. +(?:\|[^|]+\| +)?(\w[\w:+.-]{0,80}?) ?::")
-_LABEL = re.compile(r"\.\. +_`?([^:`]+)`?:$")
-_FOOTNOTE = re.compile(r"\.\. +\[[^\]\s]+\](?=\s|$)")
+_ADORNMENT = regex(r"([!-/:-@\[-`{-~])\1+")
+_BULLET = regex(r"[-*+•](?=\s|$)")
+_FIELD = regex(r":[^\s:`][^:`]*:(?=\s|$)")
+_ITEM = regex(rf"{_BULLET.pattern}|(?:(?:[0-9]+|[#a-zA-Z])[.)]|\((?:[0-9]+|[#a-zA-Z])\)|\|)(?=\s)|{_FIELD.pattern}")
+_DIRECTIVE = regex(r"\.\. +(?:\|[^|]+\| +)?(\w[\w:+.-]{0,80}?) ?::")
+_LABEL = regex(r"\.\. +_`?([^:`]+)`?:$")
+_FOOTNOTE = regex(r"\.\. +\[[^\]\s]+\](?=\s|$)")
 
 _CODE = frozenset({"code", "code-block", "sourcecode", "doctest", "testcode", "testoutput", "parsed-literal"})
 ADMONITIONS = frozenset(

@@ -8,8 +8,9 @@ import re
 from collections.abc import Iterator
 
 from validator.markup.passage import BARE_URL, Mask, Span, tokens
+from validator.patterns import regex
 
-_TOKEN = re.compile(
+_TOKEN = regex(
     rf"""
       (?P<escape>\\)[\W_]
     | ``(?P<literal>.+?)``(?!`(?!`))
@@ -22,7 +23,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-_SIGN = re.compile(r"\\|`|:|\[|\||htt|ftp|COPY")
+_SIGN = regex(r"\\|`|:|\[|\||htt|ftp|COPY")
 _CODE_ROLES = frozenset({"code", "literal"})
 
 

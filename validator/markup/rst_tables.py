@@ -1,18 +1,18 @@
 """Grid, simple and CSV tables of reStructuredText. A cell that spans lines gives one passage for each."""
 
-import re
 from collections.abc import Sequence
 
 from validator.markup.blocks import Table
 from validator.markup.passage import Passage, read_passage
 from validator.markup.rst_inline import scan
 from validator.markup.rst_lines import Line, end_of_chunk
+from validator.patterns import regex
 
-_GRID_BORDER = re.compile(r"\+[-=][-=+]*\+")
-_SIMPLE_BORDER = re.compile(r"=+(?: +=+)+")
-_GRID_CELL = re.compile(r"[^|\s](?:[^|]*[^|\s])?")
-_SIMPLE_CELL = re.compile(r"\S+(?: \S+)*")
-_CSV_CELL = re.compile(r'"\s*+((?:[^"]|"")*+)"|([^,"\s][^,\n]*)')
+_GRID_BORDER = regex(r"\+[-=][-=+]*\+")
+_SIMPLE_BORDER = regex(r"=+(?: +=+)+")
+_GRID_CELL = regex(r"[^|\s](?:[^|]*[^|\s])?")
+_SIMPLE_CELL = regex(r"\S+(?: \S+)*")
+_CSV_CELL = regex(r'"\s*+((?:[^"]|"")*+)"|([^,"\s][^,\n]*)')
 
 
 def framed_table(lines: Sequence[Line], index: int) -> tuple[Table, int] | None:

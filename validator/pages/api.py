@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 from validator.markup.blocks import Block, Directive, Heading, Item, Label, Paragraph, Quote, walk
 from validator.pages.parameter_item import ParameterItem, read_item
 from validator.pages.signature import Parameter, Signature, parse_signature
+from validator.patterns import regex
 
 
 class Topic(Enum):
@@ -47,9 +48,9 @@ _LOOSE_TITLES = {
     **dict.fromkeys(("返回结果", "返回说明"), Topic.RETURNS),
 }
 # A title alone on its line, perhaps bold or numbered, or one that runs into its text after a colon.
-_TITLE = re.compile(rf"\**({'|'.join(_TITLES)}) ?[0-9一二三四五]?\**(?: *(?!:\w+:`)[:：]\**| *$)", re.MULTILINE)
-_METHOD = re.compile(r"[A-Za-z_][\w.\\]*+ ?[(（]", re.ASCII)
-_ATTRIBUTE = re.compile(r"[a-z_][\w\\]*", re.ASCII)
+_TITLE = regex(rf"\**({'|'.join(_TITLES)}) ?[0-9一二三四五]?\**(?: *(?!:\w+:`)[:：]\**| *$)", re.MULTILINE)
+_METHOD = regex(r"[A-Za-z_][\w.\\]*+ ?[(（]", re.ASCII)
+_ATTRIBUTE = regex(r"[a-z_][\w\\]*", re.ASCII)
 _DECLARATIONS = frozenset({"py:function", "py:class", "py:decorator", "py:method"})
 
 

@@ -7,10 +7,11 @@ from functools import lru_cache
 
 from validator.markup.passage import Passage, tokens
 from validator.pages.parameter_item import ParameterItem
+from validator.patterns import regex
 
 _QUOTES = "'\"‘’“”"
 _NUMBER = r"[-+−]?[ ]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
-_STATEMENT = re.compile(
+_STATEMENT = regex(
     rf"""(?:默认|缺省|(?i:\bdefault\b))(?:参数|的)?(?:值|取值|情况下|设置|设定|设|选项|使用|采用|[ ]value)*+
     [ ]?(?:为|是|等于|取|is\b)?\s*+(?:[：=]|:(?!\w+:`))?\s*+
     (?:[A-Za-z_]\w*+[ ]?=[ ]?)?  # 默认：stride = 1
@@ -26,7 +27,7 @@ _STATEMENT = re.compile(
     )?""",
     re.VERBOSE | re.ASCII,
 )
-_SIGN = re.compile("默认|缺省|def|Def|DEF")
+_SIGN = regex("默认|缺省|def|Def|DEF")
 _CONSTANTS = {"none": "None", "空": "None", "true": "True", "false": "False"}
 
 

@@ -11,12 +11,13 @@ from validator.markup.blocks import Block, Code, Heading, Paragraph, Table, walk
 from validator.markup.passage import Mask, Passage, Span
 from validator.pages.signature import Parameter, Signature, parse_signatures
 from validator.pages.snippet import Half, Pair, halves_of, pairs_of
+from validator.patterns import regex
 
-_TITLE = re.compile(r"[\[【]([^\[\]【】.]+)[\]】](?!\()")
-_DOTTED = re.compile(r"[A-Za-z_]\w*(?:\.\w+)+", re.ASCII)
-_IDENTIFIER = re.compile(r"[A-Za-z_]\w*", re.ASCII)
-_EXAMPLES_TITLE = re.compile(r"(?:转写|代码)[示实]例")
-_TABLE_TITLE = re.compile(r"参数(?:映射|差异|对[比应照])")
+_TITLE = regex(r"[\[【]([^\[\]【】.]+)[\]】](?!\()")
+_DOTTED = regex(r"[A-Za-z_]\w*(?:\.\w+)+", re.ASCII)
+_IDENTIFIER = regex(r"[A-Za-z_]\w*", re.ASCII)
+_EXAMPLES_TITLE = regex(r"(?:转写|代码)[示实]例")
+_TABLE_TITLE = regex(r"参数(?:映射|差异|对[比应照])")
 _NO_NAME = frozenset({"-", "None", "N/A"})
 _PYTHON = frozenset({"", "python", "python3", "py"})
 

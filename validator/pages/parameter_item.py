@@ -6,17 +6,18 @@ from dataclasses import dataclass
 
 from validator.markup.blocks import Block, Item, Paragraph, passages_in
 from validator.markup.passage import Passage
+from validator.patterns import regex
 
 _DECORATION = r"[\s*\\`]*+"
 _NAME = r"[A-Za-z_](?:\w|\\_)*+"
-_NAMES = re.compile(
+_NAMES = regex(
     rf"(?P<lead>{_DECORATION})(?P<names>{_NAME}(?:{_DECORATION}[,，、/]{_DECORATION}{_NAME})*+){_DECORATION}", re.ASCII
 )
-_BRACKET = re.compile(r"[(（]|[)）]")
-_SEPARATOR = re.compile(r"[\s*]*+((?:[-–—：]|:(?!\w+:`))*+)\s*")
-_MARKER = re.compile(r"(?:(?<![\s,，、|;；])[\s,，、|;；]++|^)?(可选(?:项|的|参数)?|(?i:\boptional\b)(?!\s*[\[(]))")
+_BRACKET = regex(r"[(（]|[)）]")
+_SEPARATOR = regex(r"[\s*]*+((?:[-–—：]|:(?!\w+:`))*+)\s*")
+_MARKER = regex(r"(?:(?<![\s,，、|;；])[\s,，、|;；]++|^)?(可选(?:项|的|参数)?|(?i:\boptional\b)(?!\s*[\[(]))")
 _ALIAS = r"(?::\w+:)?[`'\"]*+[A-Za-z_]\w*+[`'\"]*+"
-_ALIAS_CLAUSE = re.compile(rf"别名(?:为|是)?[ :：]*+({_ALIAS}(?: *+(?:或者?|和|、|,|，) *+{_ALIAS})*+)", re.ASCII)
+_ALIAS_CLAUSE = regex(rf"别名(?:为|是)?[ :：]*+({_ALIAS}(?: *+(?:或者?|和|、|,|，) *+{_ALIAS})*+)", re.ASCII)
 
 
 @dataclass(slots=True)

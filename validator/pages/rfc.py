@@ -11,13 +11,14 @@ from validator.markup.blocks import Block, Heading, Paragraph, Table
 from validator.markup.passage import Mask, Passage
 from validator.pages.rfc_interfaces import Description, Interface, Mention, read_descriptions, read_interfaces
 from validator.pages.rfc_outline import Chapter, Part, Section, read_chapters, read_parts
+from validator.patterns import regex
 
 _MAX_NAMES = 50
-_NAME = re.compile(r"(?<![\w.\\])[A-Za-z][\w\\]*+(?:\.(?:\[Tensor\.\])?[A-Za-z_][\w\\]*+)*+", re.ASCII)
+_NAME = regex(r"(?<![\w.\\])[A-Za-z][\w\\]*+(?:\.(?:\[Tensor\.\])?[A-Za-z_][\w\\]*+)*+", re.ASCII)
 _NOT_NAMES = frozenset({"api", "apis", "paddle", "paddlepaddle", "tensor", "rfc", "op", "design", "for", "and"})
-_FILE_PREFIX = re.compile(r"^[0-9_-]*(?:api[_-])?(?:design[_-])?(?:for[_-])?", re.IGNORECASE)
-_DATE = re.compile(r"(20[0-9]{2})[-./年 ]{0,3}([0-9]{1,2})[-./月 ]{0,3}([0-9]{1,2})")
-_TITLE_WORDS = re.compile(r"设计文档|设计|文档|\bAPI\b|API(?=设计|增强)|新增|增强|升级|[为和与及]")
+_FILE_PREFIX = regex(r"^[0-9_-]*(?:api[_-])?(?:design[_-])?(?:for[_-])?", re.IGNORECASE)
+_DATE = regex(r"(20[0-9]{2})[-./年 ]{0,3}([0-9]{1,2})[-./月 ]{0,3}([0-9]{1,2})")
+_TITLE_WORDS = regex(r"设计文档|设计|文档|\bAPI\b|API(?=设计|增强)|新增|增强|升级|[为和与及]")
 _TENSOR_MODULES = frozenset(
     f"paddle{module}"
     for module in (

@@ -9,17 +9,18 @@ from validator.markup.blocks import Code, Heading, Table, walk
 from validator.markup.passage import Mask, Passage
 from validator.pages.rfc_outline import Section
 from validator.pages.signature import Parameter, parse_signature
+from validator.patterns import regex
 
 # Far above any real RFC; they keep the work on a huge page in proportion.
 MAX_SIGNATURES = 200
 _LONGEST_SIGNATURE = 3000
 
-_CALL = re.compile(r"(?<![\w.\\])(?:(def|class) +)?([A-Za-z_][\w.\\]{0,120}+)(?:`|\*\*)?( ?[(（]|(?=:))", re.ASCII)
-_CONSTRUCTOR = re.compile(r"def +__init__ *\(|\bclass +\w")
-_COMMENT = re.compile(r"(?<!\S)#[^\n]*")
-_USE = re.compile(r"(?:[=(\[]|\breturn|>>>|\bvoid|\bTensor) *$")
-_DECLARATION = re.compile(r"(?:^[\s>*+\-0-9.]*|(?:API|设计为|[:：])\s*|\)`?\s*[和及、]\s*)`*$")
-_ITEM = re.compile(
+_CALL = regex(r"(?<![\w.\\])(?:(def|class) +)?([A-Za-z_][\w.\\]{0,120}+)(?:`|\*\*)?( ?[(（]|(?=:))", re.ASCII)
+_CONSTRUCTOR = regex(r"def +__init__ *\(|\bclass +\w")
+_COMMENT = regex(r"(?<!\S)#[^\n]*")
+_USE = regex(r"(?:[=(\[]|\breturn|>>>|\bvoid|\bTensor) *$")
+_DECLARATION = regex(r"(?:^[\s>*+\-0-9.]*|(?:API|设计为|[:：])\s*|\)`?\s*[和及、]\s*)`*$")
+_ITEM = regex(
     r"^[ \t]*+(?:参数 ?)?(?P<marks>[`*]{0,4}+)(?P<name>[A-Za-z_][A-Za-z0-9_\\]*+)(?!\.)[`*]*+ *+"
     r"(?P<colon>[:：]?) *+(?:[(（](?P<kinds>(?:[^()（）\n]|\([^()\n]*+\))*+)[)）])?"
     r"[`*]*+ *+(?P<dash>[-–—:：,，]*+)(?P<meaning>[^\n]*)",

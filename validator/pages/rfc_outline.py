@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from validator.markup.blocks import Block, Code, Heading, Paragraph, passages_in, walk
 from validator.markup.passage import Mask, Passage
+from validator.patterns import regex
 
 
 class Chapter(IntEnum):
@@ -54,9 +55,9 @@ _PARTS = {
         Part.IMPLEMENTATION: "实现方案|(?:api|接口|代码|python层?|layer)实现$|^实现思路|^具体实现",
     },
 }
-_NUMBER = re.compile(r"(?:第?(?P<chinese>[一二三四五六七八九十])[、.．，章]|[0-9.]+[、．]?)?")
-_WORD = re.compile(r"[A-Za-z_]\w*", re.ASCII)
-_UNSEEN = re.compile(f"[{Mask.HTML}]+")
+_NUMBER = regex(r"(?:第?(?P<chinese>[一二三四五六七八九十])[、.．，章]|[0-9.]+[、．]?)?")
+_WORD = regex(r"[A-Za-z_]\w*", re.ASCII)
+_UNSEEN = regex(f"[{Mask.HTML}]+")
 _LONGEST_TITLE = 40
 Key = TypeVar("Key")
 

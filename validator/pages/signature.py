@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-_HEAD = re.compile(r"\s*(?:(?:class|def)\s+)?([A-Za-z_][\w.\\ ]*+)([(（])?", re.ASCII)
-_TOKEN = re.compile(r"""'[^'\n]*'|"[^"\n]*"|[(\[{（]|[)\]}）]|[,，=]""")
-_STRING_OR_COMMENT = re.compile(r"""'[^'\n]*'|"[^"\n]*"|(#.*)""")
-_PARAMETER = re.compile(r"(\*{0,2})\s*([A-Za-z_]\w*)\s*(?::(.*))?", re.ASCII | re.DOTALL)
+from validator.patterns import regex
+
+_HEAD = regex(r"\s*(?:(?:class|def)\s+)?([A-Za-z_][\w.\\ ]*+)([(（])?", re.ASCII)
+_TOKEN = regex(r"""'[^'\n]*'|"[^"\n]*"|[(\[{（]|[)\]}）]|[,，=]""")
+_STRING_OR_COMMENT = regex(r"""'[^'\n]*'|"[^"\n]*"|(#.*)""")
+_PARAMETER = regex(r"(\*{0,2})\s*([A-Za-z_]\w*)\s*(?::(.*))?", re.ASCII | re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ from itertools import pairwise
 from typing import Literal
 
 from validator.markup.blocks import Code
+from validator.patterns import regex
 
 # Python's parser takes quadratic time on a long line.
 MAX_LINE_CHARACTERS = 2_000
@@ -21,7 +22,7 @@ warnings.filterwarnings("ignore", module=re.escape(_FILE_NAME))
 Framework = Literal["torch", "paddle"]
 _NAME = r"(?:(?P<torch>(?:py)?torch(?:vision)?)|paddle(?:paddle|nlp|formers)?)"
 # `# PyTorch 写法`, `# paddle:` and `# 当 sorted 为 True 时，torch 写法` mark a half; `# PyTorch 的参数…` does not.
-_MARKER = re.compile(
+_MARKER = regex(
     rf"\s*+#++\s*+(?:.{{0,80}}?(?<![a-z.]))??{_NAME}"
     r"(?: ?(?:的|中|等价|组合|对应)? ?(?:写法|版本|示例|代码|实现)|\s*+[:：]?\s*+$)",
     re.IGNORECASE,

@@ -1,6 +1,5 @@
 """A checkout's settings: the nearest precedent.toml, or [tool.precedent] in the nearest pyproject.toml that has it."""
 
-import difflib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
@@ -185,6 +184,8 @@ def _expect_keys(table: Mapping[str, Any], known: tuple[str, ...]) -> None:
 
 
 def _unknown(what: Text, name: str, known: Iterable[str]) -> Text:
+    import difflib
+
     near = difflib.get_close_matches(name, list(known), 1)
     hint = Text(f"是不是 {near[0]}？", f" Did you mean {near[0]}?") if near else Text("", "")
     return Text(f"没有名为 {name!r} 的{what.zh}。{hint.zh}", f"no {what.en} is called {name!r}.{hint.en}")

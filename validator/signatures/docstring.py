@@ -4,16 +4,17 @@ import inspect
 import re
 from collections import defaultdict
 
+from validator.patterns import regex
 from validator.signatures.model import Described, English
 
-_BLOCK = re.compile(r"^[ \t]*\.\. code-block::.*(?:\n[ \t]*:name:[ \t]*(\S*))?", re.MULTILINE)
-_EXAMPLES = re.compile(r"^[ \t]*Examples?:", re.MULTILINE)
-_SECTION = re.compile(r"(Args|Arguments|Parameters|Keyword Arg\w*|Returns?|Raises|Shapes?|Examples?|Attributes) ?:(.*)")
-_ITEM = re.compile(r"(?:- )?[\\*]*+(\w++)\**+ *+(?:\((.{0,300}?)\) *+(?::|[-–]|$)|:)(.*)")
-_OPTIONAL = re.compile(r",? ?\boptional\b")
-_UNREAD = re.compile(r"\s*\.\. (?:math|code-block|image|figure|note|warning)::")
-_WORD = re.compile(r"(?<![\w`:\\])[A-Za-z][a-z]+\b")
-_DTYPE = re.compile(r"(?<![A-Za-z0-9_])(?:b?float|u?int|complex)(?:8|16|32|64|128)(?![A-Za-z0-9_])")
+_BLOCK = regex(r"^[ \t]*\.\. code-block::.*(?:\n[ \t]*:name:[ \t]*(\S*))?", re.MULTILINE)
+_EXAMPLES = regex(r"^[ \t]*Examples?:", re.MULTILINE)
+_SECTION = regex(r"(Args|Arguments|Parameters|Keyword Arg\w*|Returns?|Raises|Shapes?|Examples?|Attributes) ?:(.*)")
+_ITEM = regex(r"(?:- )?[\\*]*+(\w++)\**+ *+(?:\((.{0,300}?)\) *+(?::|[-–]|$)|:)(.*)")
+_OPTIONAL = regex(r",? ?\boptional\b")
+_UNREAD = regex(r"\s*\.\. (?:math|code-block|image|figure|note|warning)::")
+_WORD = regex(r"(?<![\w`:\\])[A-Za-z][a-z]+\b")
+_DTYPE = regex(r"(?<![A-Za-z0-9_])(?:b?float|u?int|complex)(?:8|16|32|64|128)(?![A-Za-z0-9_])")
 
 
 def example_names(docstring: str) -> tuple[str, ...]:

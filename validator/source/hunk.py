@@ -2,10 +2,12 @@
 
 import re
 
-_HEADER = re.compile(r"^@@ -\d", re.MULTILINE)
-_UNMARKED = re.compile(r"^[^-+ \n]", re.MULTILINE)
-_NOT_KEPT = re.compile(r"^(?:\+\+\+ |[^+ \n]).*", re.MULTILINE)
-_ADDED = re.compile(r"^\+", re.MULTILINE)
+from validator.patterns import regex
+
+_HEADER = regex(r"^@@ -\d", re.MULTILINE)
+_UNMARKED = regex(r"^[^-+ \n]", re.MULTILINE)
+_NOT_KEPT = regex(r"^(?:\+\+\+ |[^+ \n]).*", re.MULTILINE)
+_ADDED = regex(r"^\+", re.MULTILINE)
 
 
 def is_diff(text: str) -> bool:

@@ -2,29 +2,30 @@
 
 import re
 
+from validator.patterns import regex
 from validator.reading import UnreadableError
 from validator.rulebook import Kind
 from validator.source.hunk import is_diff, new_side
 
-_CPP_QUOTED = re.compile(
+_CPP_QUOTED = regex(
     r"""(?<!:)//.*|/\*(?s:.*?)(?:\*/|\Z)|R"\((?s:.*?)(?:\)"|\Z)|"(?:[^"\\\n]|\\.)*+"?|'\\?.'""",
 )
-_DIRECTIVE = re.compile(r"#(?:include|define|undef|if|ifdef|ifndef|elif|else|endif|pragma|error)\b|# *include *[<\"]")
-_CPP_SIGN = re.compile(
+_DIRECTIVE = regex(r"#(?:include|define|undef|if|ifdef|ifndef|elif|else|endif|pragma|error)\b|# *include *[<\"]")
+_CPP_SIGN = regex(
     r"\w::\w|\w->\w|^ *#(?:include|pragma)|\b(?:PADDLE_|CHECK)\w*+\(|\btemplate ?<"
     r"|\b(?:auto|void|const|namespace|int|int64_t|size_t|bool|float)[ *&]+\w",
     re.MULTILINE,
 )
-_PYTHON_SIGN = re.compile(
+_PYTHON_SIGN = regex(
     r"^[ \t]*+(?:(?:async )?def \w++\(|class \w++[(:]|import [a-z_]|from [\w.]++ import |assert |self\.\w)"
     r"|\b(?:np|numpy|paddle)\.[\w.]{1,80}+\(",
     re.MULTILINE,
 )
-_PAGE_LINE = re.compile(
+_PAGE_LINE = regex(
     r"[^\x00-\x7f]|`|^(?:#{1,6} |\.\. |[-*+>] [A-Za-z]++ [A-Za-z]|\|.*\|$|<[a-z!/]|([-=~^:*#])\1{2,}$|\d++\. )"
     r"|\]\(http|::$|^[A-Z][a-z]++(?: [a-z]++,?){3}|^[A-Z][a-z]++(?: [A-Za-z]++)*+[.:]?$"
 )
-_FENCE = re.compile(r"^(?:```|~~~)", re.MULTILINE)
+_FENCE = regex(r"^(?:```|~~~)", re.MULTILINE)
 
 
 def language_of(text: str) -> Kind | None:

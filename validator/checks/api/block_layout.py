@@ -11,15 +11,16 @@ from validator.language import Text
 from validator.markup.blocks import Block, Code, Comment, Directive, Heading, Item, Math, Paragraph, Quote, Table
 from validator.markup.rst import ADMONITIONS, width
 from validator.pages.parameter_item import read_item
+from validator.patterns import regex
 from validator.rulebook import Kind
 
-_BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
-_HEAD = re.compile(r"\.\. +([\w:-]+?) ?::")
-_MISTYPED = re.compile(r"\.{1,3} *(math|code-block|code|image|figure|csv-table) *[:：]+", re.IGNORECASE)
-_FIRST_OF_LIST = re.compile(r"\n[ \t]*(1[.)]|\(1\)) ")
-_OPTION = re.compile(r":(?:width|height|alt|align|scale|name|header|widths):")
-_PROSE_IN_FORMULA = re.compile(r"\n[ \t]+([^\x00-\x7f]{2}[^\n\\]*(?:[。：]|:math:`))")
-_STRAY_UNDERLINE = re.compile(r"\s*\n(:{4,}|'{4,})")
+_BLANK_LINE = regex(r"\n[^\S\n]*\n")
+_HEAD = regex(r"\.\. +([\w:-]+?) ?::")
+_MISTYPED = regex(r"\.{1,3} *(math|code-block|code|image|figure|csv-table) *[:：]+", re.IGNORECASE)
+_FIRST_OF_LIST = regex(r"\n[ \t]*(1[.)]|\(1\)) ")
+_OPTION = regex(r":(?:width|height|alt|align|scale|name|header|widths):")
+_PROSE_IN_FORMULA = regex(r"\n[ \t]+([^\x00-\x7f]{2}[^\n\\]*(?:[。：]|:math:`))")
+_STRAY_UNDERLINE = regex(r"\s*\n(:{4,}|'{4,})")
 _BULLETS = "-*+•"
 _MISALIGNED = Text(
     "续行没有与列表项的文字对齐，不会接在上一行后面：请对齐，或并成一行。",

@@ -10,9 +10,10 @@ from validator.document import Document
 from validator.language import Text
 from validator.markup.blocks import passages_in
 from validator.pages.api import Entry
+from validator.patterns import regex
 from validator.signatures.model import Api
 
-_LINE = re.compile(
+_LINE = regex(
     r"^[ \t]*+(?P<keyword>(?i:COPY[-_ ]FROM)(?![\w-])[ \t]*+[:：]?)[ \t]*+(?P<target>[^\s:：。]*+)"
     r"(?:[ \t]*+(?P<colon>[:：])[ \t]*+(?P<block>[^\s。]*+))?(?P<rest>.*)",
     re.MULTILINE,

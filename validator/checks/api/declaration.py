@@ -11,12 +11,13 @@ from validator.markup.blocks import Comment, Directive, Heading, Paragraph, Tabl
 from validator.markup.passage import Mask
 from validator.pages.api import Topic, name_by_path
 from validator.pages.signature import Signature
+from validator.patterns import regex
 
-_ATTEMPT = re.compile(r"\.{0,3} *(?:py *[:：.]+ *(\w+)|(function|class)) *[:：]+ *(?=[A-Za-z])", re.IGNORECASE)
-_DOTTED = re.compile(r"[A-Za-z_][\w.]*", re.ASCII)
-_STRINGS = re.compile(r"""'[^'\n]*'|"[^"\n]*\"""")
-_CHINESE_MARK = re.compile("[（），‘’“”]")
-_ALIAS_SENTENCE = re.compile(r"[^。]{0,120}的别名")
+_ATTEMPT = regex(r"\.{0,3} *(?:py *[:：.]+ *(\w+)|(function|class)) *[:：]+ *(?=[A-Za-z])", re.IGNORECASE)
+_DOTTED = regex(r"[A-Za-z_][\w.]*", re.ASCII)
+_STRINGS = regex(r"""'[^'\n]*'|"[^"\n]*\"""")
+_CHINESE_MARK = regex("[（），‘’“”]")
+_ALIAS_SENTENCE = regex(r"[^。]{0,120}的别名")
 
 
 @check("api-declaration")

@@ -9,22 +9,23 @@ from validator.language import Text
 from validator.markup.passage import has_han
 from validator.pages.defaults import StatedDefault, canonical, is_plain_literal, stated_defaults
 from validator.pages.parameter_item import ParameterItem
+from validator.patterns import regex
 
 _NEEDS_MEANING = ("None", "True", "False")
 _LONGEST_DESCRIPTION = 10_000
-_CONSEQUENCE = re.compile(r"\W*(?:表示|即|此时|这时|也就是|意味|则)")
-_SENTENCE_END = re.compile("[。；]|别名|该参数为")
+_CONSEQUENCE = regex(r"\W*(?:表示|即|此时|这时|也就是|意味|则)")
+_SENTENCE_END = regex("[。；]|别名|该参数为")
 # What happens if the argument is given tells what happens if it is not; a demand on its value does not.
-_IF_GIVEN = re.compile(
+_IF_GIVEN = regex(
     r"(?:如果|若|当)(?:该参数|此参数)?被?(?:指定|设置|设定|提供|给定|配置|传入)(?![为成的]|[^。；]{0,12}[须应需])"
 )
-_OPEN_CONDITION = re.compile(r"(?:如果|若|当)[^，。；]*$")
+_OPEN_CONDITION = regex(r"(?:如果|若|当)[^，。；]*$")
 
 
 def _case_of(value: str) -> re.Pattern[str]:
     """`若为 True，则…` or `True 表示…`: the value, and then more than the end of the sentence."""
     value = rf"{value}[`'\" ]*+"
-    return re.compile(
+    return regex(
         rf"(?:如果|若|当|如|为|是|取|设|=)[^。；]{{0,40}}?{value}(?:[^。；，,]|[，,] *+[^\s。；])"
         rf"|{value}(?:[:：]|时|表示|代表|则)",
         re.IGNORECASE,

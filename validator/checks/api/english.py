@@ -10,11 +10,12 @@ from validator.language import Text
 from validator.markup.blocks import Block, passages_in
 from validator.pages.api import Entry, Topic
 from validator.pages.parameter_item import ParameterItem
+from validator.patterns import regex
 from validator.signatures.docstring import dtypes_in
 from validator.signatures.model import Api, Described, English
 
-_WORD = re.compile(r"[A-Za-z]+")
-_ELEMENTS = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|<[^<>]*>| of .*")
+_WORD = regex(r"[A-Za-z]+")
+_ELEMENTS = regex(r"\[[^\[\]]*\]|\([^()]*\)|<[^<>]*>| of .*")
 _LONGEST_TYPE = 300
 
 

@@ -1,6 +1,5 @@
 """Inline markup that its author meant, and that docutils would not read so."""
 
-import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
@@ -9,20 +8,21 @@ from validator.detection import Syntax
 from validator.document import Document
 from validator.language import Text
 from validator.markup.passage import Mask, Passage, Span, has_han
+from validator.patterns import regex
 
-_STARS = re.compile(r"(?<!\\)\*{2,}")
-_LONE_STAR = re.compile(r"(?<!\*)\*(?=[^\s*])")
+_STARS = regex(r"(?<!\\)\*{2,}")
+_LONE_STAR = regex(r"(?<!\*)\*(?=[^\s*])")
 _ENCLOSURES = frozenset({"()", "[]", "{}", "<>", "''", '""', "（）", "“”", "‘’", "【】", "「」", "《》"})
 _ROLES = "ref|math|attr|code"
 # A role's name that lost a colon, took a Chinese one, or stands before a double backtick.
-_BROKEN_ROLE = re.compile(rf"(?:[:：]({_ROLES})[:：]?|(?<![A-Za-z])({_ROLES})[:：]) ?\Z")
-_BARE_ROLE = re.compile(rf":(?:{_ROLES}):")
-_MARKDOWN_LINK = re.compile(r"\[([^\[\]\n]{1,200})\]\((https?://[^\s()]{1,500})\)")
+_BROKEN_ROLE = regex(rf"(?:[:：]({_ROLES})[:：]?|(?<![A-Za-z])({_ROLES})[:：]) ?\Z")
+_BARE_ROLE = regex(rf":(?:{_ROLES}):")
+_MARKDOWN_LINK = regex(r"\[([^\[\]\n]{1,200})\]\((https?://[^\s()]{1,500})\)")
 # Most passages: a bold name, and markup between spaces or Chinese punctuation that needs no closer look.
-_IS_PLAINLY_SOUND = re.compile(
+_IS_PLAINLY_SOUND = regex(
     r"(?:[^`*:\]]++|\](?!\()|(?<![^ ，。、])(?:\*\*\w++\*\*|``[\w.']++``|:(?:ref|attr|math):`\w++`)(?![^ ，。、]))*+"
 ).fullmatch
-_ADDRESS = re.compile(r"<(?:https?://|\.\.?/)[^<>]*>\Z")
+_ADDRESS = regex(r"<(?:https?://|\.\.?/)[^<>]*>\Z")
 _NESTED = Text(
     "行内标记不能嵌套，加粗文字里的反引号会原样显示：请删去反引号，或把这部分移到 ** 之外。",
     "Inline markup does not nest, so backticks in bold text show as typed: remove them, or move this out of the **.",

@@ -10,11 +10,12 @@ from validator.language import Text
 from validator.markup.blocks import passages_in
 from validator.pages.api import Entry, Topic
 from validator.pages.parameter_item import ParameterItem
+from validator.patterns import regex
 
 _FORM = "- **{}** (T) - ……"
 _SOUND_SEPARATORS = frozenset({") - ", ") – ", "）- ", "）– ", "） - ", "） – "})
-_GLUED_BULLET = re.compile(r"^[ \t]*+(-)\*\*\w", re.MULTILINE)
-_STRAY_MARKS = re.compile(r"(?:(?!:\w+:`)[-–—:：，,](?![0-9])[ \t]*)*")
+_GLUED_BULLET = regex(r"^[ \t]*+(-)\*\*\w", re.MULTILINE)
+_STRAY_MARKS = regex(r"(?:(?!:\w+:`)[-–—:：，,](?![0-9])[ \t]*)*")
 
 
 @check("api-param-line-format")

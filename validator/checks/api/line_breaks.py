@@ -1,6 +1,5 @@
 """A line break inside a paragraph renders as a space, which Chinese does not have between words."""
 
-import re
 from collections.abc import Iterator
 
 from validator.checks.registry import Edit, Parameters, Problem, as_habit, check
@@ -8,10 +7,11 @@ from validator.document import Document
 from validator.language import Text
 from validator.markup.blocks import Block, Item, Paragraph, Quote
 from validator.markup.passage import Mask, Passage, has_han
+from validator.patterns import regex
 
-_BREAK = re.compile(r"\n\s*")
+_BREAK = regex(r"\n\s*")
 # What the author meant to stand on a line of its own.
-_OWN_LINE = re.compile(
+_OWN_LINE = regex(
     r"[(（]?[0-9]+[.)）、]|[-*|>$]|\.\.|COPY-FROM|[^\s，。：:]{1,12}[：:]\s*(?:\n|$)|返回(?:类型)?：|注意?："
 )
 _PAUSES = "，、"

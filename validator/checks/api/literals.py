@@ -8,20 +8,19 @@ from validator.document import Document
 from validator.language import Text
 from validator.markup.blocks import Math
 from validator.markup.passage import Mask, Passage, Span, has_han
+from validator.patterns import regex
 
-_CODE = re.compile(r"""[A-Za-z_][\w.]*(?:\(\)| ?=+ ?[-\w.'"]+)?|-?[0-9.]+|(['"])[\w.:-]+\1""", re.ASCII)
+_CODE = regex(r"""[A-Za-z_][\w.]*(?:\(\)| ?=+ ?[-\w.'"]+)?|-?[0-9.]+|(['"])[\w.:-]+\1""", re.ASCII)
 _ROLE_ENDINGS = (":", "attr: ", "code: ", "math: ", "ref: ")
-_CURLY = re.compile(r"[‘“’”]([A-Za-z_][\w.:-]{0,60})[’”‘“]", re.ASCII)
-_BEFORE_A_VALUE = re.compile(r"(?:值|设|设置|默认)[为是] ?$")
-_LATEX = re.compile(
-    r"\$\$|\\\([^\n]{1,200}?\\\)|\$[^$\s][^$\n]{0,200}?(?<=\S)\$|\\+([A-Za-z]{2,})|(?<=[A-Za-z0-9)])[_^]\{"
-)
+_CURLY = regex(r"[‘“’”]([A-Za-z_][\w.:-]{0,60})[’”‘“]", re.ASCII)
+_BEFORE_A_VALUE = regex(r"(?:值|设|设置|默认)[为是] ?$")
+_LATEX = regex(r"\$\$|\\\([^\n]{1,200}?\\\)|\$[^$\s][^$\n]{0,200}?(?<=\S)\$|\\+([A-Za-z]{2,})|(?<=[A-Za-z0-9)])[_^]\{")
 # Text, and arguments that are names rather than mathematics.
-_UPRIGHT = re.compile(
+_UPRIGHT = regex(
     r"\\(?:text\w*|math\w+|operatorname\*?|[mh]box|begin|end|label|tag|color) *(?:\{(?:[^{}]|\{[^{}]*\}){0,300}\}){1,2}"
     r"|\{\\rm[^{}]{0,300}\}|\\[A-Za-z]+|:\w+:.*"
 )
-_RUN_TOGETHER = re.compile(
+_RUN_TOGETHER = regex(
     r"(?<![\w^])(?:[A-Za-z]{3,}+(?: +[A-Za-z]{3,}+(?![\w(\\]))+|(?:if|where|when) +(?=[A-Za-z]))"
     r"|(?<![\w^])(?P<subscript>[a-z]{3,}+(?:_[a-z]{4,}+)+)|(?<!\w)(?P<word>otherwise|else)(?!\w)",
     re.ASCII,

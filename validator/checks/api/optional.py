@@ -11,12 +11,13 @@ from validator.markup.passage import has_han
 from validator.pages.defaults import stated_defaults
 from validator.pages.parameter_item import ParameterItem, TypeBracket
 from validator.pages.signature import Parameter
+from validator.patterns import regex
 
-_OPTIONAL = re.compile(r"(?:typing\.)?\bOptional *[\[(]")
-_INNERMOST = re.compile(r"\[[^\[\]]*\]|\([^()]*\)")
-_NONE = re.compile(r"\bNone(?:Type)?\b", re.ASCII)
+_OPTIONAL = regex(r"(?:typing\.)?\bOptional *[\[(]")
+_INNERMOST = regex(r"\[[^\[\]]*\]|\([^()]*\)")
+_NONE = regex(r"\bNone(?:Type)?\b", re.ASCII)
 # The width of the comma is for the convention on punctuation.
-_SOUND_MARKER = re.compile(r"\s*[,，]\s*可选(?:\s*[,，].*|\s*)", re.DOTALL)
+_SOUND_MARKER = regex(r"\s*[,，]\s*可选(?:\s*[,，].*|\s*)", re.DOTALL)
 _LONGEST_TYPE = 500
 
 

@@ -13,11 +13,12 @@ from validator.markup.passage import Passage, has_han
 from validator.markup.rst import ADMONITIONS
 from validator.pages.api import Entry
 from validator.pages.parameter_item import ParameterItem
+from validator.patterns import regex
 
-_PART_OF_A_PHRASE = re.compile(r"[\w./'\"的-]", re.ASCII)
-_ENGLISH_ITEM = re.compile(r"[A-Za-z][a-z]*(?:,? [a-z]+){2}")
-_ONLY_FACTS = re.compile(r"(?:默认值?[为是：]|数据类型[为是：])[ -~、或：]{1,100}。?")
-_ENGLISH_SENTENCE = re.compile(r"(?:[A-Za-z][a-z]*,? ){6}")
+_PART_OF_A_PHRASE = regex(r"[\w./'\"的-]", re.ASCII)
+_ENGLISH_ITEM = regex(r"[A-Za-z][a-z]*(?:,? [a-z]+){2}")
+_ONLY_FACTS = regex(r"(?:默认值?[为是：]|数据类型[为是：])[ -~、或：]{1,100}。?")
+_ENGLISH_SENTENCE = regex(r"(?:[A-Za-z][a-z]*,? ){6}")
 
 
 def _is_empty_note(block: Block) -> bool:

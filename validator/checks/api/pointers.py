@@ -8,15 +8,14 @@ from validator.checks.registry import Cue, Parameters, Problem, as_habit, check,
 from validator.document import Document
 from validator.language import Text
 from validator.markup.passage import Mask, Passage
+from validator.patterns import regex
 
-_API_NAME = re.compile(r"[ :：]*(?:`{1,2}|:\w+:`)?(paddle(?:\.\w+)+|[A-Z][a-z]+[A-Z]\w*)", re.ASCII)
-_PAPER = re.compile(
-    r"(?:论文|文献)[^。《A-Za-z]{0,6}(《[^》]{4,200}》|[A-Z][\w:-]*+(?: [A-Za-z][\w:-]*+){3,30})", re.ASCII
-)
-_FOOTNOTE = re.compile(r"\[(?:[0-9]{1,3}|#\w{0,40})\]_")
-_API_ADDRESS = re.compile(r"paddlepaddle\.org\.cn/documentation/docs/(?:zh/)?(?:[\w.]+/)?api/(paddle/[\w/]+)_cn\.html")
-_TITLE = re.compile(r"[A-Z]\w+|《")
-_MEMBER = re.compile(r"[ :：]*[a-z_]+ *")
+_API_NAME = regex(r"[ :：]*(?:`{1,2}|:\w+:`)?(paddle(?:\.\w+)+|[A-Z][a-z]+[A-Z]\w*)", re.ASCII)
+_PAPER = regex(r"(?:论文|文献)[^。《A-Za-z]{0,6}(《[^》]{4,200}》|[A-Z][\w:-]*+(?: [A-Za-z][\w:-]*+){3,30})", re.ASCII)
+_FOOTNOTE = regex(r"\[(?:[0-9]{1,3}|#\w{0,40})\]_")
+_API_ADDRESS = regex(r"paddlepaddle\.org\.cn/documentation/docs/(?:zh/)?(?:[\w.]+/)?api/(paddle/[\w/]+)_cn\.html")
+_TITLE = regex(r"[A-Z]\w+|《")
+_MEMBER = regex(r"[ :：]*[a-z_]+ *")
 _LONGEST_POINTER = 200
 
 

@@ -13,15 +13,16 @@ from validator.language import Text
 from validator.markup.blocks import Label, walk
 from validator.markup.passage import Mask, Span
 from validator.neighbours import API_LABEL
+from validator.patterns import regex
 from validator.rulebook import Kind
 from validator.signatures.index import SignatureIndex
 
 # What is left of `cn_api_paddle_` after a slip, or in the English label or the dotted name.
-_NEAR_PREFIX = re.compile(r"(?:[a-z]{1,3}[_-])?api[_-]paddle[_.]|(?:cn_)?paddle[_.]", re.IGNORECASE)
+_NEAR_PREFIX = regex(r"(?:[a-z]{1,3}[_-])?api[_-]paddle[_.]|(?:cn_)?paddle[_.]", re.IGNORECASE)
 _API_PREFIXES = ("cn_api_", "cn_paddle_", "api_paddle_", "api_fluid_")
 # A `name` that names something else has its own description.
-_NAMES_A_THING = re.compile(r"(?!.{0,4}(?:操作|算子|(?i:op)))\w{1,6}的名")
-_NOT_WORDS = re.compile(r"[\W_]+")
+_NAMES_A_THING = regex(r"(?!.{0,4}(?:操作|算子|(?i:op)))\w{1,6}的名")
+_NOT_WORDS = regex(r"[\W_]+")
 _LONGEST_PATH = 100
 _SHORTEST_TELLING_NAME = 7
 

@@ -9,11 +9,12 @@ from validator.language import Text
 from validator.markup.blocks import Item, Quote, passages_in
 from validator.pages.api import Entry, Section, Topic
 from validator.pages.parameter_item import read_item
+from validator.patterns import regex
 
-_REPEATED = re.compile(r"返回(?!值?(?:的|类型|结果))")
-_CLASS_NAME = re.compile(r"[A-Z][A-Za-z]|paddle[._]|^[ -~]*[A-Za-z]", re.ASCII)
-_ONLY_A_TYPE = re.compile(r"[`*]*(?:Tensor|Variable|list|tuple|dict|int|float|bool|str)[`* ]*[。.]?")
-_TUPLE = re.compile(r"(?i:tuple|list|dict)|元组|列表|字典")
+_REPEATED = regex(r"返回(?!值?(?:的|类型|结果))")
+_CLASS_NAME = regex(r"[A-Z][A-Za-z]|paddle[._]|^[ -~]*[A-Za-z]", re.ASCII)
+_ONLY_A_TYPE = regex(r"[`*]*(?:Tensor|Variable|list|tuple|dict|int|float|bool|str)[`* ]*[。.]?")
+_TUPLE = regex(r"(?i:tuple|list|dict)|元组|列表|字典")
 
 
 @check("api-returns")

@@ -8,6 +8,7 @@ from validator.document import Document
 from validator.language import Text
 from validator.markup.blocks import Block, Code, Directive, Heading, Item, Paragraph, Quote, passages_in, walk
 from validator.pages.api import Entry, Section, Topic
+from validator.patterns import regex
 
 _TITLES = {
     Topic.PARAMETERS: "参数",
@@ -19,9 +20,9 @@ _TITLES = {
     Topic.METHODS: "方法",
 }
 _RANKS = {topic: min(rank, 5) for rank, topic in enumerate(_TITLES)}
-_UNDERLINE = re.compile(r"\s*\n:{4}")
-_UNTITLED_COPY = re.compile(r"^COPY-FROM", re.MULTILINE)
-_SIZED = re.compile(r"^\s*:(?:width|scale|height):", re.MULTILINE)
+_UNDERLINE = regex(r"\s*\n:{4}")
+_UNTITLED_COPY = regex(r"^COPY-FROM", re.MULTILINE)
+_SIZED = regex(r"^\s*:(?:width|scale|height):", re.MULTILINE)
 
 
 @check("api-section-structure")

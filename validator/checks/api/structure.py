@@ -14,11 +14,12 @@ from validator.markup.blocks import Block, Code, Heading, Paragraph, passages_in
 from validator.pages.api import Entry, Topic
 from validator.pages.parameter_item import ParameterItem
 from validator.pages.signature import Parameter, Signature
+from validator.patterns import regex
 from validator.signatures.comparison import Difference, Fault
 
 _PREFIX = "cn_api_"
 _RECEIVERS = ("self", "cls", "ctx")
-_LEADING_NAME = re.compile(r"[-\s*`\\]*+([\w\\]++)[*`\s]*+(?:[-–(（:：]|$)", re.ASCII)
+_LEADING_NAME = regex(r"[-\s*`\\]*+([\w\\]++)[*`\s]*+(?:[-–(（:：]|$)", re.ASCII)
 
 
 @check("api-label")

@@ -1,6 +1,5 @@
 """What a C++ error says."""
 
-import re
 from collections.abc import Iterator
 
 from validator.checks.code.scope import cpp_check
@@ -8,10 +7,11 @@ from validator.checks.registry import Cue, Edit, Parameters, Problem, excerpt
 from validator.document import Document
 from validator.language import Text
 from validator.markup.passage import has_han
+from validator.patterns import regex
 from validator.source.cpp import Call, CppSource, is_within
 
-_PLACEHOLDER = re.compile(r"%%|%[-+#0]*+(?:\d++|\*)?(?:\.(?:\d++|\*))?[hlLzjt]*+[a-zA-Z]")
-_BLANK_ESCAPE = re.compile(r"\\[nt]|\\\n")
+_PLACEHOLDER = regex(r"%%|%[-+#0]*+(?:\d++|\*)?(?:\.(?:\d++|\*))?[hlLzjt]*+[a-zA-Z]")
+_BLANK_ESCAPE = regex(r"\\[nt]|\\\n")
 _COMPARING = ("_EQ", "_GT", "_GE", "_LT", "_LE")
 
 

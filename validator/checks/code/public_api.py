@@ -1,16 +1,16 @@
 """Which definitions in a Python module are public API. Most of Paddle's modules leave `__all__` empty."""
 
 import ast
-import re
 from collections.abc import Iterator
 
 from validator.checks.code.scope import full_path, is_paddle_package
 from validator.document import Document
+from validator.patterns import regex
 from validator.source.python import Function
 
-_CALLED_THROUGH_PADDLE = re.compile(r"(?<![\w.])paddle\.((?:\w++\.)*+)(\w++)\(")
-_EXAMPLE = re.compile(r"Examples?:|>>>")
-_INTERNAL = re.compile(r"(?<![^.])(?:_|base\.|fluid\.)")
+_CALLED_THROUGH_PADDLE = regex(r"(?<![\w.])paddle\.((?:\w++\.)*+)(\w++)\(")
+_EXAMPLE = regex(r"Examples?:|>>>")
+_INTERNAL = regex(r"(?<![^.])(?:_|base\.|fluid\.)")
 _DEEPEST = 6
 
 

@@ -6,10 +6,11 @@ from functools import wraps
 
 from validator.checks.registry import Check, Cue, Parameters, Problem, check
 from validator.document import Document
+from validator.patterns import regex
 
-_LICENCE = re.compile(r"\A.{0,600}?^[-+ ]?(?:#|//|/\*| \*)[^\n]{0,40}PaddlePaddle Authors", re.DOTALL | re.MULTILINE)
-_CPP_FOLDER = re.compile(r"/paddle/(?:phi|fluid|pir|cinn|common|ap|utils)/")
-_PACKAGE_FOLDER = re.compile(r"/(?:python|site-packages|dist-packages)/paddle/|\A/paddle/")
+_LICENCE = regex(r"\A.{0,600}?^[-+ ]?(?:#|//|/\*| \*)[^\n]{0,40}PaddlePaddle Authors", re.DOTALL | re.MULTILINE)
+_CPP_FOLDER = regex(r"/paddle/(?:phi|fluid|pir|cinn|common|ap|utils)/")
+_PACKAGE_FOLDER = regex(r"/(?:python|site-packages|dist-packages)/paddle/|\A/paddle/")
 _PADDLE_NAMES = ("DenseTensor", "PADDLE_THROW", "PADDLE_ENFORCE", "PD_REGISTER_KERNEL")
 
 

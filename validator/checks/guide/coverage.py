@@ -9,12 +9,11 @@ from validator.document import Document
 from validator.language import Text
 from validator.markup.blocks import Block, Heading, Item, Paragraph, passages_in
 from validator.markup.passage import Mask, Passage
+from validator.patterns import regex
 
-_ALTERNATIVE = re.compile(r"[\s*\d.、]*+(?:方[式法案]|写法) ?([一二三四五1-5])|[\s*]*+第([一二三四五1-5])种")
-_RECOMMENDED = re.compile(r"[(（【]\**(?:推荐|首选|最常用)[^()（）]{0,6}[)）】]")
-_PREFERS_LATER = re.compile(
-    r"(?<![不])(?:推荐|建议|优先)(?:使用|采用|选择)?\**(?:第[二三]种|方[式法案] ?[二三23]|后一种)"
-)
+_ALTERNATIVE = regex(r"[\s*\d.、]*+(?:方[式法案]|写法) ?([一二三四五1-5])|[\s*]*+第([一二三四五1-5])种")
+_RECOMMENDED = regex(r"[(（【]\**(?:推荐|首选|最常用)[^()（）]{0,6}[)）】]")
+_PREFERS_LATER = regex(r"(?<![不])(?:推荐|建议|优先)(?:使用|采用|选择)?\**(?:第[二三]种|方[式法案] ?[二三23]|后一种)")
 
 
 @check("guide-cover-all-cases")

@@ -9,8 +9,9 @@ from validator.document import Document
 from validator.language import Text
 from validator.markup.blocks import Block, Code, Heading, passages_in, walk
 from validator.markup.passage import Mask
+from validator.patterns import regex
 
-_LEGACY_NAME = re.compile(r"(?<![\w/.-])(?=\w{0,80}?legacy)\w{7,80}+(?![\w/-]|\.\w)", re.ASCII)
+_LEGACY_NAME = regex(r"(?<![\w/.-])(?=\w{0,80}?legacy)\w{7,80}+(?![\w/-]|\.\w)", re.ASCII)
 
 
 @check("guide-no-deprecated")

@@ -1,14 +1,14 @@
 """What the checks of guides share: which pages they speak to, and a page's title and sections."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from validator.document import Document
 from validator.markup.blocks import Block, Code, Heading, Label, Paragraph, passages_in
+from validator.patterns import regex
 
 _GUIDE_FOLDERS = frozenset({"guides", "dev_guides", "api_guides"})
 _HOUSEKEEPING = ("readme", "changelog", "contributing", "license", "release_note", "skill")
-_OUTPUT = re.compile(r"(?:输出|结果|报错|日志)(?:信息|内容)?(?:为|是|如下|如下所示)?[:：]$")
+_OUTPUT = regex(r"(?:输出|结果|报错|日志)(?:信息|内容)?(?:为|是|如下|如下所示)?[:：]$")
 
 
 def is_project_guide(document: Document) -> bool:

@@ -11,9 +11,10 @@ from validator.checks.registry import Parameters, Problem, check, excerpt
 from validator.document import Document
 from validator.language import Text
 from validator.markup.blocks import Code, walk
+from validator.patterns import regex
 
-_SAMPLE_CODE_AS_TOPIC = re.compile(r"示例代码(?!如下|[:：]|$)", re.MULTILINE)
-_PROMPT = re.compile(r"(?:>>>|In \[\d{1,4}\]:)(?= )")
+_SAMPLE_CODE_AS_TOPIC = regex(r"示例代码(?!如下|[:：]|$)", re.MULTILINE)
+_PROMPT = regex(r"(?:>>>|In \[\d{1,4}\]:)(?= )")
 _MENTIONS_OF_A_TOPIC = 4
 _LONGEST_SAMPLE = 50_000
 _ELISIONS = ("...", "…", "xxx", "XXX")

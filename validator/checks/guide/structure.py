@@ -12,12 +12,13 @@ from validator.document import Document
 from validator.language import Text
 from validator.markup.blocks import Block, Code, Heading, Item, Paragraph, Quote, walk
 from validator.markup.passage import Mask, Passage, has_han
+from validator.patterns import regex
 
 _CHINESE_DIGITS = "一二三四五六七八九十"
 # A bare 1 needs its dot or comma, which tells it from a title such as "3 种写法".
-_NUMBER = re.compile(rf"\**(?:(\d{{1,2}}(?:\.\d{{1,2}})+)(?![\dxX])|(\d{{1,2}})\\?[.、](?!\d)|([{_CHINESE_DIGITS}])、)")
-_BOLD_LINE = re.compile(r"\*\*[^*\n]{3,80}\*\*[:：]?")
-_IMG_SOURCE = re.compile(r"""<img\b[^<>]*?\bsrc *= *["']?([^"'\s<>]+)""", re.IGNORECASE)
+_NUMBER = regex(rf"\**(?:(\d{{1,2}}(?:\.\d{{1,2}})+)(?![\dxX])|(\d{{1,2}})\\?[.、](?!\d)|([{_CHINESE_DIGITS}])、)")
+_BOLD_LINE = regex(r"\*\*[^*\n]{3,80}\*\*[:：]?")
+_IMG_SOURCE = regex(r"""<img\b[^<>]*?\bsrc *= *["']?([^"'\s<>]+)""", re.IGNORECASE)
 _MOST_SIBLINGS = 0.75
 
 

@@ -14,16 +14,17 @@ from validator.checks.terms import Entry, wrong_terms
 from validator.document import Document
 from validator.language import Text
 from validator.markup.passage import Mask, Passage, has_han
+from validator.patterns import regex
 
-_WORD = re.compile(r"(?<![\w./\\@-])[A-Za-z][a-z]{3,24}+(?![\w(/=-]|\.\w)", re.ASCII)
-_COMMAND = re.compile(r"python (?=-|[\w./]{1,80}\.py)")
-_CALL_OUT = re.compile(r"[\s*]*+(\w{1,4})\**[:：]")
+_WORD = regex(r"(?<![\w./\\@-])[A-Za-z][a-z]{3,24}+(?![\w(/=-]|\.\w)", re.ASCII)
+_COMMAND = regex(r"python (?=-|[\w./]{1,80}\.py)")
+_CALL_OUT = regex(r"[\s*]*+(\w{1,4})\**[:：]")
 _SHORTEST_SWAP = 5
 _MOST_SLIPS = 2
 # A guide may hold any English, and a shorter term is a slip away from too many real words.
 _SHORTEST_TERM = 8
 # No slash inside, which tells a comment from a glob such as `src/*/include/*/`.
-_COMMENT = re.compile(r"/\\?\*((?:[^/*\n]|(?<=[\w ])/(?=[\w ])){1,300}?)\\?\*/")
+_COMMENT = regex(r"/\\?\*((?:[^/*\n]|(?<=[\w ])/(?=[\w ])){1,300}?)\\?\*/")
 
 
 @check("guide-no-comment-syntax-in-prose")

@@ -6,9 +6,10 @@ from enum import Enum, auto
 
 from validator.pages.defaults import canonical
 from validator.pages.signature import Parameter
+from validator.patterns import regex
 
 _NUMBER = r"-?[0-9]+(?:\.[0-9]*)?(?:e[-+]?[0-9]+)?"
-_QUOTIENT = re.compile(rf"({_NUMBER})(?:/({_NUMBER}))?")
+_QUOTIENT = regex(rf"({_NUMBER})(?:/({_NUMBER}))?")
 _TRUTH = {"true": "1", "false": "0"}
 _MAX_LENGTH = 200
 

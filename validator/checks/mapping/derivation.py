@@ -16,8 +16,9 @@ from validator.markup.passage import Passage
 from validator.pages.comparison import Entry, Shape, compare, partners
 from validator.pages.mapping import Overload
 from validator.pages.signature import Parameter
+from validator.patterns import regex
 
-WORD = re.compile(r"(?<![\w.])[A-Za-z_]\w*+(?![.(])", re.ASCII)
+WORD = regex(r"(?<![\w.])[A-Za-z_]\w*+(?![.(])", re.ASCII)
 _MAX_LABEL = 40
 
 

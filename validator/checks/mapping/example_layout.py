@@ -15,13 +15,14 @@ from validator.markup.blocks import Heading
 from validator.pages.comparison import Shape
 from validator.pages.mapping import ConversionExample, Overload, Row
 from validator.pages.snippet import Half
+from validator.patterns import regex
 
-_CONVERT = re.compile(r"(?<![不无])需要?(?:进行)?转写")
-_DROP = re.compile(r"(?<!不)可以?直接删[除去]")
-_VERDICT = re.compile("转写|删除")
+_CONVERT = regex(r"(?<![不无])需要?(?:进行)?转写")
+_DROP = regex(r"(?<!不)可以?直接删[除去]")
+_VERDICT = regex("转写|删除")
 _MARKERS = {"torch": "# PyTorch 写法", "paddle": "# Paddle 写法"}
 _RETURNS = "返回"
-_WORD = re.compile(rf"\w+|{_RETURNS}", re.ASCII)
+_WORD = regex(rf"\w+|{_RETURNS}", re.ASCII)
 
 
 def _converts(row: Row) -> bool:

@@ -13,9 +13,10 @@ from validator.language import Text
 from validator.markup.passage import has_han
 from validator.pages.mapping import ConversionExample, Overload
 from validator.pages.snippet import Half, Pair, dotted_name, last_name
+from validator.patterns import regex
 
 _ASCII_FOR = dict(zip("，（）：；“”‘’【】", ",():;\"\"''[]", strict=True))
-_STRING_OR_COMMENT = re.compile(r"""#.*|'[^']*'|"[^"]*"|‘[^’]*’|“[^”]*”""")
+_STRING_OR_COMMENT = regex(r"""#.*|'[^']*'|"[^"]*"|‘[^’]*’|“[^”]*”""")
 _FRAMEWORKS = {"torch": "PyTorch", "paddle": "Paddle"}
 # `input` is a builtin too, but in an example it is always a tensor.
 _BUILTINS = frozenset(dir(builtins)) - {"input"}

@@ -11,8 +11,9 @@ from validator.document import Document
 from validator.language import Text
 from validator.markup.blocks import Block, Comment, FrontMatter, Heading, Paragraph, Table
 from validator.pages.mapping import Side
+from validator.patterns import regex
 
-_NAME = re.compile(r"[A-Za-z_][\w\\]*+(?:\.[\w\\]++)+", re.ASCII)
+_NAME = regex(r"[A-Za-z_][\w\\]*+(?:\.[\w\\]++)+", re.ASCII)
 _TABLE, _EXAMPLES = "参数映射", "转写示例"
 
 

@@ -1,6 +1,5 @@
 """What a remark should leave out, and whether its verdict is the right one. Text decides only the plain cases."""
 
-import re
 from collections.abc import Iterator
 
 from validator.checks.mapping.category import label_problem
@@ -10,13 +9,14 @@ from validator.checks.registry import Cue, Parameters, Problem, check
 from validator.document import Document
 from validator.language import Text
 from validator.pages.comparison import Shape
+from validator.patterns import regex
 
-_DTYPE = re.compile(r"(?:float|int|complex)[0-9]{1,3}")
+_DTYPE = regex(r"(?:float|int|complex)[0-9]{1,3}")
 # A type in brackets before a dash, or a role of reStructuredText.
-_REFERENCE_MARKUP = re.compile(r"^\([^()]{1,80}\)[-–]|:(?:ref|attr|math|code):")
-_DEFAULT_GIVEN = re.compile(r"默认(?:值|为|是|选|取|使用)|若未指定|如果未指定")
-_SEVERAL_FORMS = re.compile("可变参数?,?(?:也|或)|(?:或者?|也可以[是为]|也支持)可变参")
-_CONDITION = re.compile("对于|时|情况|若|如果")
+_REFERENCE_MARKUP = regex(r"^\([^()]{1,80}\)[-–]|:(?:ref|attr|math|code):")
+_DEFAULT_GIVEN = regex(r"默认(?:值|为|是|选|取|使用)|若未指定|如果未指定")
+_SEVERAL_FORMS = regex("可变参数?,?(?:也|或)|(?:或者?|也可以[是为]|也支持)可变参")
+_CONDITION = regex("对于|时|情况|若|如果")
 # More data types than this are a list copied from the reference.
 _MAX_DTYPES = 1
 

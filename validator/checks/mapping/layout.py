@@ -8,12 +8,13 @@ from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
 from validator.document import Document
 from validator.language import Text
 from validator.markup.blocks import Code, Paragraph, Table
+from validator.patterns import regex
 
-_FENCE = re.compile(r" {0,3}(?:`{3,}+|~{3,}+)([^\n]*)")
-_SEPARATOR = re.compile(r"[ |:]*+-[ |:-]*+")
-_CENTER = re.compile(r"</?center>", re.IGNORECASE)
-_RULE = re.compile(r"^-{3,}+ *$", re.MULTILINE)
-_UNSPACED_HEADING = re.compile(r"#{2,4}(?=[^#\s])")
+_FENCE = regex(r" {0,3}(?:`{3,}+|~{3,}+)([^\n]*)")
+_SEPARATOR = regex(r"[ |:]*+-[ |:-]*+")
+_CENTER = regex(r"</?center>", re.IGNORECASE)
+_RULE = regex(r"^-{3,}+ *$", re.MULTILINE)
+_UNSPACED_HEADING = regex(r"#{2,4}(?=[^#\s])")
 # How many columns apart a bar may stand from the header's and still look lined up.
 _RAGGED = 6
 

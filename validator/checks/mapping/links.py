@@ -9,9 +9,10 @@ from validator.document import Document
 from validator.language import Text
 from validator.markup.passage import Span
 from validator.pages.mapping import Side
+from validator.patterns import regex
 
-_TORCH_DOCS = re.compile(r"/(?:docs|vision|audio)/(?P<version>[^/]+)/")
-_PADDLE_PAGE = re.compile(r"/api/(paddle/.+?)(?:__upper)?_(?:cn|en)\.html$")
+_TORCH_DOCS = regex(r"/(?:docs|vision|audio)/(?P<version>[^/]+)/")
+_PADDLE_PAGE = regex(r"/api/(paddle/.+?)(?:__upper)?_(?:cn|en)\.html$")
 
 
 @check("mapping-link")

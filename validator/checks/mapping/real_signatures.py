@@ -1,6 +1,5 @@
 """The two signatures of a mapping page, and its choice of Paddle API, against the real libraries."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
@@ -10,13 +9,14 @@ from validator.document import Document
 from validator.language import Text
 from validator.pages.mapping import Overload, Side
 from validator.pages.signature import Parameter, Signature
+from validator.patterns import regex
 from validator.signatures.comparison import Difference, Fault, differences, explained
 from validator.signatures.model import Api
 
 _METHODS = ("torch.Tensor.", "paddle.Tensor.")
-_SETTING = re.compile(r"True|False|-? ?[0-9][0-9.e-]*")
-_FULL_WIDTH = re.compile(r"""'[^'\n]*'|"[^"\n]*"|#.*|([，（）“”‘’＝])""")
-_RUN_ON = re.compile(r"""(?:[\w.+-]++|'[^']*+'|"[^"]*+")\s++([A-Za-z_]\w*+)\s*+=""")
+_SETTING = regex(r"True|False|-? ?[0-9][0-9.e-]*")
+_FULL_WIDTH = regex(r"""'[^'\n]*'|"[^"\n]*"|#.*|([，（）“”‘’＝])""")
+_RUN_ON = regex(r"""(?:[\w.+-]++|'[^']*+'|"[^"]*+")\s++([A-Za-z_]\w*+)\s*+=""")
 
 
 @check("mapping-signature")

@@ -11,11 +11,12 @@ from validator.document import Document
 from validator.language import Text
 from validator.pages.comparison import Shape
 from validator.pages.signature import Parameter
+from validator.patterns import regex
 
-_STATED_DEFAULT = re.compile(r"(torch|paddle)的?默认值?[为是](-?[0-9][-0-9.e]*|true|false)(?![/*^a-z])")
-_ANY_VALUE = re.compile(r"""[0-9'"]|true|false|none|无默认|没有""")
-_COMPARES = re.compile("torch|paddle|两者|二者|不同|不一|差异|区别")
-_SIDE_DEFAULT = re.compile(r"(?:torch|paddle)[中的]?(?:参数)?无?默认值?[为是,。]")
+_STATED_DEFAULT = regex(r"(torch|paddle)的?默认值?[为是](-?[0-9][-0-9.e]*|true|false)(?![/*^a-z])")
+_ANY_VALUE = regex(r"""[0-9'"]|true|false|none|无默认|没有""")
+_COMPARES = regex("torch|paddle|两者|二者|不同|不一|差异|区别")
+_SIDE_DEFAULT = regex(r"(?:torch|paddle)[中的]?(?:参数)?无?默认值?[为是,。]")
 
 
 def _is_variadic_mismatch(one: Derivation, remark: Remark) -> bool:

@@ -9,8 +9,9 @@ from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
 from validator.document import Document
 from validator.language import Text
 from validator.markup.passage import Passage
+from validator.patterns import regex
 
-_MARKS = re.compile(r"[\W_]+")
+_MARKS = regex(r"[\W_]+")
 # These deny every later difference.
 _EXCLUSIVE = (Difference.NO_ARGUMENTS, Difference.SAME_ARGUMENTS, Difference.NAMES)
 # A word or two beside the stock phrases is a variant; more is something else being said.

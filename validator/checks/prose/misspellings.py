@@ -9,17 +9,18 @@ from validator.checks.spelling import SHORTEST_WORD, Vocabulary, is_slip
 from validator.document import Document
 from validator.language import Text
 from validator.markup.passage import Mask, Passage
+from validator.patterns import regex
 from validator.signatures.index import SignatureIndex
 
-_WORD = re.compile(r"[A-Za-z_]\w{3,60}+(?!\w)", re.ASCII)
-_API = re.compile(r"(?<![\w./#=])(?:paddle|torch)(?:\.\w{1,60}){1,6}+(?![\w*\\])", re.ASCII)
+_WORD = regex(r"[A-Za-z_]\w{3,60}+(?!\w)", re.ASCII)
+_API = regex(r"(?<![\w./#=])(?:paddle|torch)(?:\.\w{1,60}){1,6}+(?![\w*\\])", re.ASCII)
 _READ = (Mask.CODE, Mask.ROLE)
 
 
 def declared_names(document: Document) -> set[str]:
     """The parts of each API's name, and its parameters."""
     signatures = [entry.signature for entry in document.api.entries]
-    for overload in document.mapping.overloads:
+    for overload in document.overloads:
         signatures += [side.signature for side in (overload.torch, overload.paddle) if side]
     names = set()
     for signature in filter(None, signatures):
@@ -95,7 +96,7 @@ def _places(
 
 
 def _in_signatures(document: Document, dictionary: _Dictionary) -> Iterator[Problem]:
-    signatures = [side.signature for one in document.mapping.overloads for side in (one.torch, one.paddle) if side]
+    signatures = [side.signature for one in document.overloads for side in (one.torch, one.paddle) if side]
     for signature in filter(None, signatures):
         for match in _WORD.finditer(document.text, signature.start, signature.end):
             if document.text.startswith(".", match.end()) and (meant := dictionary.meant_by(match[0])):
@@ -104,14 +105,14 @@ def _in_signatures(document: Document, dictionary: _Dictionary) -> Iterator[Prob
 
 def _near_real_apis(document: Document, slips: dict[str, str]) -> Iterator[Problem]:
     """Dotted names in prose and examples that the index lacks, though it has one a slip away."""
-    page, index = document.mapping, document.rulebook.signatures
+    index = document.rulebook.signatures
     # The page's own API may be newer than the index.
     own = declared_names(document)
     texts = [
         (one.start, one.text) for one in document.chinese_passages if "paddle." in one.text or "torch." in one.text
     ]
     texts += (
-        line for one in page.overloads for example in one.examples for half in example.halves for line in half.lines
+        line for one in document.overloads for example in one.examples for half in example.halves for line in half.lines
     )
     for start, text in texts:
         for match in _API.finditer(text):

@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from validator.checks.registry import Edit, Problem, excerpt
 from validator.language import Text
 from validator.markup.passage import Mask, Passage
+from validator.patterns import regex
 
 _MEMBERS = r"[A-Za-z0-9_ .,*+/\\{}^-]"
-BRACKETED = re.compile(rf"[\[(（]({_MEMBERS}{{1,120}}+(?:[，、]{_MEMBERS}{{0,120}}+){{1,12}}+)[\])）]")
-_COMMA = re.compile(" *[，、] *")
-_PHRASE = re.compile(r"[A-Za-z]{2} +[A-Za-z]")
+BRACKETED = regex(rf"[\[(（]({_MEMBERS}{{1,120}}+(?:[，、]{_MEMBERS}{{0,120}}+){{1,12}}+)[\])）]")
+_COMMA = regex(" *[，、] *")
+_PHRASE = regex(r"[A-Za-z]{2} +[A-Za-z]")
 # A number, a symbol such as N or x1, or a name that only code would have.
-_SYMBOL = re.compile(r"[A-Za-z]?[\d.*-]*|.*[_*].*")
+_SYMBOL = regex(r"[A-Za-z]?[\d.*-]*|.*[_*].*")
 _REACH = 12
 
 

@@ -12,26 +12,25 @@ from validator.document import Document
 from validator.language import Text
 from validator.markup.passage import HAN, MASKS, Mask, Passage, has_han, tokens
 from validator.pages.parameter_item import ParameterItem
+from validator.patterns import regex
 
 _FULL_WIDTH = dict(zip(",.:;?!", "，。：；？！", strict=True))
 _NAMES = dict(zip(_FULL_WIDTH, ("逗号", "句号", "冒号", "分号", "问号", "感叹号"), strict=True))
 _INVISIBLE = f" \t\n{Mask.DELIMITER}{Mask.HTML}"
-_CHINESE = re.compile(f"[{HAN}，。：；？！、]")
-_TOKEN = re.compile(
+_CHINESE = regex(f"[{HAN}，。：；？！、]")
+_TOKEN = regex(
     r"""(?P<quoted>"[^"\n]{0,80}"|(?<![A-Za-z])'[^'\n]{0,80}'(?![A-Za-z])|“[^“”\n]{0,20}”|《[^《》]{0,200}》)"""
     r"|(?P<open>[(（\[{])|(?P<close>[)）\]}])|(?P<reset>。)|(?P<mark>[,.:;?!]+)"
 )
-_SIGN = re.compile(r"""["'“《(（\[{)）\]}。,.:;?!]""")
-_ASCII_MARK = re.compile(r"[(),.:;?!]")
-_DIGIT_AND_COMMA = re.compile(r"，(?<=[\d`]，) ?[`a-z]")
-_LIST_END = re.compile(r" ?(?:[。；）)或和等]|$)")
-_ENGLISH_TAIL = re.compile(
-    r"(?:[A-Za-z]+,? +){2}[A-Za-z]+\W{0,2}$|\b(?:etc|al|e\.g|i\.e|vs|Inc|Ltd|No|[A-Z])$", re.ASCII
-)
+_SIGN = regex(r"""["'“《(（\[{)）\]}。,.:;?!]""")
+_ASCII_MARK = regex(r"[(),.:;?!]")
+_DIGIT_AND_COMMA = regex(r"，(?<=[\d`]，) ?[`a-z]")
+_LIST_END = regex(r" ?(?:[。；）)或和等]|$)")
+_ENGLISH_TAIL = regex(r"(?:[A-Za-z]+,? +){2}[A-Za-z]+\W{0,2}$|\b(?:etc|al|e\.g|i\.e|vs|Inc|Ltd|No|[A-Z])$", re.ASCII)
 # What tells a sentence in brackets from a tuple: a long run of Chinese, Chinese marks, or a word that opens a clause.
-_CLAUSE = re.compile(f"[{HAN}]{{7}}|[，。：；]|(?:^|,) *(?:即|如|例如|默认|否则|则|但|且|或|可选)")
-_OPERATOR = re.compile(r"[-+*/=<>×^] *$")
-_NOT_AN_ASIDE = re.compile(f"[{HAN}]\\*[{HAN}]|可选 *$|^ *{Mask.LINK}{{8}}[^{Mask.LINK}]*$")
+_CLAUSE = regex(f"[{HAN}]{{7}}|[，。：；]|(?:^|,) *(?:即|如|例如|默认|否则|则|但|且|或|可选)")
+_OPERATOR = regex(r"[-+*/=<>×^] *$")
+_NOT_AN_ASIDE = regex(f"[{HAN}]\\*[{HAN}]|可选 *$|^ *{Mask.LINK}{{8}}[^{Mask.LINK}]*$")
 
 
 @dataclass

@@ -12,17 +12,18 @@ from validator.markup.blocks import Block, Item, Paragraph, Quote, walk
 from validator.markup.passage import HAN, Mask, Passage, has_han
 from validator.pages.api import Topic
 from validator.pages.parameter_item import ParameterItem
+from validator.patterns import regex
 
 _JOINT = f"(?<=[{HAN}])(?=[A-Za-z0-9])|(?<=[A-Za-z0-9])(?=[{HAN}])"
 # A letter or digit that touches a letter of another script. Most pages have none, and this is quick to rule out.
-_MAY_JOIN = re.compile(r"[A-Za-z0-9](?:(?=[^\W\x00-\xff])|(?<=[^\W\x00-\xff].))")
+_MAY_JOIN = regex(r"[A-Za-z0-9](?:(?=[^\W\x00-\xff])|(?<=[^\W\x00-\xff].))")
 # Where a space would change a name: a path or a file's name.
-_VERBATIM = re.compile(
+_VERBATIM = regex(
     r"(?<![\w./\\~-])(?:\.{0,2}/|~/|[A-Z]:\\)[\w./\\-]++"
     r"|(?<![\w-])[\w-]++\.(?:md|rst|txt|pdf|png|jpg|docx?|xlsx?|zip)\b"
 )
-_ENDED = re.compile(r"[。！？：:…!?.][)）”’\"」』】]*$")
-_HAN = re.compile(f"[{HAN}]")
+_ENDED = regex(r"[。！？：:…!?.][)）”’\"」』】]*$")
+_HAN = regex(f"[{HAN}]")
 # Shorter text is a label or a bare type, such as 无 or 多维 Tensor.
 _SHORTEST_SENTENCE = 4
 
@@ -61,7 +62,7 @@ def sentence_period(document: Document, parameters: Parameters) -> Iterator[Prob
         for item in entry.items:
             if passage := _last_passage(item):
                 yield from _unended(passage)
-    for overload in document.mapping.overloads:
+    for overload in document.overloads:
         for row in overload.rows:
             if row.remark.is_chinese:
                 yield from _unended(row.remark)

@@ -11,19 +11,20 @@ from validator.checks.terms import wrong_terms
 from validator.document import Document
 from validator.language import Text
 from validator.markup.passage import Passage, has_han
+from validator.patterns import regex
 from validator.rulebook import Kind
 
 # A mark before another or before a dash, after an opening bracket or a sentence's end, or before any text.
-_STRAY = re.compile(
+_STRAY = regex(
     r"[，。、；：](?:(?: *+[，。、；：])+|(?<=。)\.(?![\w./\\])"
     r"|(?<=[，、；])(?=——)|(?<=[（(].)|(?<=[！？][，。、])|(?<=\A[，。、；]))"
 )
 # Radicals, invisible characters, full-width letters and digits, and Cyrillic next to Latin.
-_ODD = re.compile("[\u2e80-\u2fd5\u200b\u2060\ufeff０-９Ａ-Ｚａ-ｚаеорсху]")
+_ODD = regex("[\u2e80-\u2fd5\u200b\u2060\ufeff０-９Ａ-Ｚａ-ｚаеорсху]")
 _CYRILLIC = dict(zip("аеорсху", "aeopcxy", strict=True))
-_DOUBLED = re.compile(r"([^\W\x00-\xff][^\W\x00-\xff]{1,3})\1")
-_DIMENSIONS = re.compile(r" ?(?<![\w.])([123])d ", re.ASCII)
-_BRACKET = re.compile(r"[（）()\[\]]")
+_DOUBLED = regex(r"([^\W\x00-\xff][^\W\x00-\xff]{1,3})\1")
+_DIMENSIONS = regex(r" ?(?<![\w.])([123])d ", re.ASCII)
+_BRACKET = regex(r"[（）()\[\]]")
 
 
 @check("term-spelling")

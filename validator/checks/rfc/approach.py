@@ -11,11 +11,12 @@ from validator.markup.blocks import Item, Math
 from validator.markup.passage import Mask
 from validator.pages.rfc import RfcPage, key
 from validator.pages.rfc_outline import Chapter, Part, Section
+from validator.patterns import regex
 
-_LOOP = re.compile(r"\s+for \w+ in range\(([^)]*)")
-_NAME = re.compile(r"[A-Za-z_][\w./]*", re.ASCII)
-_FORMULA = re.compile(r"\$++[^$]*+\$*")
-_FILE = re.compile(r"\.(?:py|cc|cu|h|yaml)\b|/\w+/", re.ASCII)
+_LOOP = regex(r"\s+for \w+ in range\(([^)]*)")
+_NAME = regex(r"[A-Za-z_][\w./]*", re.ASCII)
+_FORMULA = regex(r"\$++[^$]*+\$*")
+_FILE = regex(r"\.(?:py|cc|cu|h|yaml)\b|/\w+/", re.ASCII)
 
 
 @check("rfc-compose-first")

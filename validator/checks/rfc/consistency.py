@@ -12,17 +12,18 @@ from validator.language import Text
 from validator.pages.rfc import RfcPage, key
 from validator.pages.rfc_interfaces import MAX_SIGNATURES
 from validator.pages.rfc_outline import Chapter, Part
+from validator.patterns import regex
 
-_DENIED = re.compile(r"(?:无需|不需要|不提供|不设置|不添加|没有)[ `]*([a-z_]{2,40})[ `]*(?:参数|这个参数)")
-_NAMED = re.compile(r"参数[ `]*([a-z_]{2,20})(?![\w.])|(?<![\w.])([a-z_]{2,20}+)(?=`| ?参数)", re.ASCII)
-_ROUTE = re.compile(
+_DENIED = regex(r"(?:无需|不需要|不提供|不设置|不添加|没有)[ `]*([a-z_]{2,40})[ `]*(?:参数|这个参数)")
+_NAMED = regex(r"参数[ `]*([a-z_]{2,20})(?![\w.])|(?<![\w.])([a-z_]{2,20}+)(?=`| ?参数)", re.ASCII)
+_ROUTE = regex(
     r"(?:通过|使用|基于|利用|调用) ?`(?:paddle\.)?([A-Za-z_]\w{0,60})` ?(?:接口|函数|方式|API)? ?来?实现", re.ASCII
 )
 _LITERAL = r"(None|True|False|-?[0-9][0-9.e-]{0,20}+|['\"]\w{1,30}['\"])"
-_STATED_DEFAULT = re.compile(
+_STATED_DEFAULT = regex(
     rf"(?:默认值?|[Dd]efault)\s?(?:为|是|：|:|is)?\s?`{{0,2}}{_LITERAL}`{{0,2}}\s?(?:[。，,；;）)]|\.?$)"
 )
-_REVISION = re.compile(r"[Vv]?[2-9](?![0-9])")
+_REVISION = regex(r"[Vv]?[2-9](?![0-9])")
 
 
 @check("rfc-internal-consistency")

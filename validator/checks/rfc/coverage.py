@@ -9,16 +9,15 @@ from validator.document import Document
 from validator.language import Text
 from validator.pages.rfc import RfcPage
 from validator.pages.rfc_outline import Chapter, Part, Section, subsections
+from validator.patterns import regex
 
-_DTYPE = re.compile(
+_DTYPE = regex(
     r"(?<![a-z])(?:(?:b?float|u?int|complex|fp|bf) ?(?:8|16|32|64|128)|double)(?![0-9])|complex(?![a-z0-9])|复数"
 )
 _SPELLINGS = {"double": "float64", "复数": "complex", "complex64": "complex", "complex128": "complex"}
-_OFFERS = re.compile(r"(?:torch|tf|np|numpy|scipy)\w*\.\w|有|提供|支持|实现|方案|API")
-_STATEMENT = re.compile(r"[;{]|\breturn\b| = |\bdef ")
-_COMPUTES = re.compile(
-    r"\b(?:for|while) ?\(|\bfor \w+ in |return [^;\n]{0,80}[a-z)] [-+*/] |\[[&=]?\] ?(?:\(|[A-Z_]{3})"
-)
+_OFFERS = regex(r"(?:torch|tf|np|numpy|scipy)\w*\.\w|有|提供|支持|实现|方案|API")
+_STATEMENT = regex(r"[;{]|\breturn\b| = |\bdef ")
+_COMPUTES = regex(r"\b(?:for|while) ?\(|\bfor \w+ in |return [^;\n]{0,80}[a-z)] [-+*/] |\[[&=]?\] ?(?:\(|[A-Z_]{3})")
 
 
 def _finished(rfc: RfcPage, chapter: Chapter) -> Section | None:

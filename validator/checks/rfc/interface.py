@@ -10,15 +10,16 @@ from validator.language import Text
 from validator.pages.rfc import RfcPage, key
 from validator.pages.rfc_interfaces import Interface
 from validator.pages.rfc_outline import Chapter, Part
+from validator.patterns import regex
 
-_CALL = re.compile(r"(?<=\w)[`*]* ?\([^()]*\)")
-_DEFAULT = re.compile(r"默认值?\s*[为是：:]|默认\s*`?(?:None|True|False|[0-9])|[Dd]efault(?:s to|:| is)")
-_SEQUENCE = re.compile(r"\s*(?:list|tuple|sequence)[^|]*(?:\|\s*(?:list|tuple|sequence)[^|]*)*", re.IGNORECASE)
-_LIST_IN_WORDS = re.compile(r"[^或，。]{0,12}(?:Tensor|张量) ?(?:组成的|的)?(?:列表|序列)(?!或)")
-_ONLY_TYPE = re.compile(r"(?:tensor|int|float|bool|str|list|tuple|类型|[或为|/,，、。` ])*+", re.IGNORECASE)
-_RETURNS = re.compile(r"返回|输出|结果|得到|产生|生成|return|->|→|\bout(?:put)?\b")
-_INPLACE = re.compile(r"(?:in-?place|原地|原位) ?的?(?:版本|形式|API|接口)", re.IGNORECASE)
-_UNIT_AXIS = re.compile(r"(?:输出|返回)[^，。]{0,30}[\[(（] ?(?:[A-Za-z_*]{1,20} ?[,，] ?){1,5}1 ?[\])）]")
+_CALL = regex(r"(?<=\w)[`*]* ?\([^()]*\)")
+_DEFAULT = regex(r"默认值?\s*[为是：:]|默认\s*`?(?:None|True|False|[0-9])|[Dd]efault(?:s to|:| is)")
+_SEQUENCE = regex(r"\s*(?:list|tuple|sequence)[^|]*(?:\|\s*(?:list|tuple|sequence)[^|]*)*", re.IGNORECASE)
+_LIST_IN_WORDS = regex(r"[^或，。]{0,12}(?:Tensor|张量) ?(?:组成的|的)?(?:列表|序列)(?!或)")
+_ONLY_TYPE = regex(r"(?:tensor|int|float|bool|str|list|tuple|类型|[或为|/,，、。` ])*+", re.IGNORECASE)
+_RETURNS = regex(r"返回|输出|结果|得到|产生|生成|return|->|→|\bout(?:put)?\b")
+_INPLACE = regex(r"(?:in-?place|原地|原位) ?的?(?:版本|形式|API|接口)", re.IGNORECASE)
+_UNIT_AXIS = regex(r"(?:输出|返回)[^，。]{0,30}[\[(（] ?(?:[A-Za-z_*]{1,20} ?[,，] ?){1,5}1 ?[\])）]")
 
 
 def _follows_pytorch(document: Document, parameters: Parameters) -> bool:

@@ -12,11 +12,10 @@ from validator.pages.rfc import RfcPage, key
 from validator.pages.rfc_interfaces import Interface
 from validator.pages.rfc_outline import Chapter, Part
 from validator.pages.signature import Parameter
+from validator.patterns import regex
 from validator.signatures.model import Api, Argument
 
-_ALTERED = re.compile(
-    r"(?<![不需])(?:修改|改变|调整|改造|重构)了?(?:[现已原]有的?)?[ `]*(paddle\.[\w.]{1,80})", re.ASCII
-)
+_ALTERED = regex(r"(?<![不需])(?:修改|改变|调整|改造|重构)了?(?:[现已原]有的?)?[ `]*(paddle\.[\w.]{1,80})", re.ASCII)
 _OWN_CHAPTERS = (Chapter.OVERVIEW, Chapter.STATUS, Chapter.COMPARISON, Chapter.DESIGN, Chapter.IMPACT)
 
 

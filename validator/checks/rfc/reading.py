@@ -11,19 +11,20 @@ from validator.markup.passage import Mask, Passage
 from validator.pages.rfc import RfcPage, mentions
 from validator.pages.rfc_interfaces import Interface, Mention
 from validator.pages.rfc_outline import Chapter, Part
+from validator.patterns import regex
 from validator.signatures.model import Api
 
-_SENTENCE = re.compile(r"[^。；！？\n]+")
-_WORD = re.compile(r"[A-Za-z_][\w\\]*", re.ASCII)
-_NO_OPERATOR = re.compile(
+_SENTENCE = regex(r"[^。；！？\n]+")
+_WORD = regex(r"[A-Za-z_][\w\\]*", re.ASCII)
+_NO_OPERATOR = regex(
     r"(?:不|无需|无须|没有|没必要)[^，。；\n]{0,16}(?:op|算子|kernel)|^不涉及|组合(?:实现|方式|[已现]有)|(?:进行|通过)组合"
 )
-_NEW_OPERATOR = re.compile(
+_NEW_OPERATOR = regex(
     r"(?:新增|增加|添加|新写|编写|开发|实现相关|单独实现|单独设计)[^，。；\n]{0,14}?(?:kernel|算子|(?<![a-z])op(?![a-z]))"
 )
-_NEGATED = re.compile(r"[不无没未]")
-_WITHHELD = re.compile(r"不(?:再|会|予)?(?:提供|支持|实现|绑定|添加|新增|作为|需要)|无需|没有")
-_PAUSE = re.compile(r"[，。；\n]")
+_NEGATED = regex(r"[不无没未]")
+_WITHHELD = regex(r"不(?:再|会|予)?(?:提供|支持|实现|绑定|添加|新增|作为|需要)|无需|没有")
+_PAUSE = regex(r"[，。；\n]")
 
 
 class Sentence(NamedTuple):

@@ -12,13 +12,14 @@ from validator.language import Text
 from validator.pages.rfc import RfcPage, key
 from validator.pages.rfc_interfaces import Mention
 from validator.pages.rfc_outline import Chapter, Part, subsections
+from validator.patterns import regex
 
-_FENCED_CHAPTER = re.compile(r"#+ *[一二三四五六七八]、")
-_ADDED = re.compile(
+_FENCED_CHAPTER = regex(r"#+ *[一二三四五六七八]、")
+_ADDED = regex(
     r"(?:新增|增加|添加|扩充|实现|支持|路径为)(?:用于|支持)? ?(?:API)?[ `]*(?P<name>[A-Za-z][A-Za-z0-9_.]{2,60}+)[ `]*"
 )
-_TESTED = re.compile(r"(?:测试|验证)[ `]*(paddle\.[\w.]{1,60})", re.ASCII)
-_COMPARED = re.compile(r"\b(paddle|np|numpy|torch|scipy)\.(?:\w{1,30}\.){0,3}(\w+)", re.ASCII)
+_TESTED = regex(r"(?:测试|验证)[ `]*(paddle\.[\w.]{1,60})", re.ASCII)
+_COMPARED = regex(r"\b(paddle|np|numpy|torch|scipy)\.(?:\w{1,30}\.){0,3}(\w+)", re.ASCII)
 
 
 @check("rfc-template-sections")
