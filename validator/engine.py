@@ -4,7 +4,7 @@ import gc
 from itertools import islice
 
 from validator.checks import check_for
-from validator.checks.registry import Cue, Problem
+from validator.checks.registry import CHECKS, Cue, Problem
 from validator.document import Document
 from validator.habits import gathered
 from validator.language import Text
@@ -51,7 +51,7 @@ def _examine(path: str, text: str, rulebook: Rulebook, surroundings: Surrounding
     errors: list[Text] = []
     for convention in rulebook.in_force_for(document.kind):
         try:
-            check = check_for(convention.id)
+            check = CHECKS.get(convention.id) or check_for(convention.id)
             for result in islice(check(document, convention.parameters), most) if check else ():
                 if suppressions.covers(convention.id, result.start):
                     continue

@@ -16,8 +16,6 @@ _PACKAGES = {
 
 
 def check_for(convention_id: str) -> Check | None:
-    if check := CHECKS.get(convention_id):
-        return check
     if package := _PACKAGES.get(convention_id.partition("-")[0]):
         _register(f"{__name__}.{package}")
     return CHECKS.get(convention_id)

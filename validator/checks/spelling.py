@@ -5,7 +5,7 @@ from collections.abc import Iterable
 SHORTEST_WORD = 5
 # From this length on, two real words seldom differ in just one letter.
 _LONG_WORD = 9
-_MOST_CANDIDATES = 40
+_MOST_CANDIDATES = 200
 
 
 def is_slip(written: str, meant: str) -> bool:
@@ -35,14 +35,14 @@ class Vocabulary:
 
     def __init__(self, words: Iterable[str]) -> None:
         self.words = frozenset(words)
-        self._by_shape: dict[tuple[str, int], list[str]] = {}
+        self._by_initial: dict[str, list[str]] = {}
         for word in sorted(self.words):
             if len(word) >= SHORTEST_WORD:
-                for length in (len(word) - 1, len(word), len(word) + 1):
-                    self._by_shape.setdefault((word[0], length), []).append(word)
+                self._by_initial.setdefault(word[0], []).append(word)
 
     def meant_by(self, written: str) -> str | None:
-        candidates = self._by_shape.get((written[:1], len(written)))
-        if not candidates or written in self.words:
-            return None
-        return next((word for word in candidates[:_MOST_CANDIDATES] if is_slip(written, word)), None)
+        if written not in self.words:
+            for word in self._by_initial.get(written[:1], ())[:_MOST_CANDIDATES]:
+                if -2 < len(word) - len(written) < 2 and is_slip(written, word):
+                    return word
+        return None

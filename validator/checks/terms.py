@@ -13,6 +13,7 @@ Case matters. A Latin form matches only a whole word, and never part of a dotted
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any
 
 from validator.checks.registry import Edit, Problem
@@ -30,7 +31,7 @@ def wrong_terms(
     document: Document, entries: Sequence[Entry], passages: Iterable[Passage] | None = None
 ) -> Iterator[Problem]:
     """Search `passages`, by default the Chinese ones."""
-    pattern = _any_of(tuple([entry["wrong"] for entry in entries]))
+    pattern = _any_of(tuple(map(itemgetter("wrong"), entries)))
     if not pattern.search(document.chinese_prose if passages is None else document.text):
         return
     by_form = {entry["wrong"]: entry for entry in entries}

@@ -146,6 +146,8 @@ class _Reader:
         return located
 
     def _passage(self, content: str, first: int, rigid: bool = False) -> Passage:
+        if "\n" not in content and (column := self.lines[first].rfind(content)) >= 0:
+            return read_passage(content, self.starts[first] + column, scan, rigid)
         located = self._located(content, first) or [(self.starts[first], "")]
         start, text = located[0]
         # Quote marks between the lines become spaces, which keeps every offset.

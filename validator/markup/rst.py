@@ -171,7 +171,12 @@ def _is_title(lines: Lines, index: int) -> bool:
     if index + 1 == len(lines):
         return False
     title, underline = lines[index], lines[index + 1]
-    if underline.indent != title.indent or not _ADORNMENT.fullmatch(underline.text) or underline.text == "...":
+    if (
+        not underline.text
+        or underline.indent != title.indent
+        or not _ADORNMENT.fullmatch(underline.text)
+        or underline.text == "..."
+    ):
         return False
     return len(underline.text) > 2 or (underline.text not in ("::", "..", "$$") and width(title.text) <= 2)
 

@@ -13,6 +13,7 @@ _NAME = r"[A-Za-z_](?:\w|\\_)*+"
 _NAMES = regex(
     rf"(?P<lead>{_DECORATION})(?P<names>{_NAME}(?:{_DECORATION}[,，、/]{_DECORATION}{_NAME})*+){_DECORATION}", re.ASCII
 )
+_WORD = regex(r"\w+")
 _BRACKET = regex(r"[(（]|[)）]")
 _SEPARATOR = regex(r"[\s*]*+((?:[-–—：]|:(?!\w+:`))*+)\s*")
 _MARKER = regex(r"(?:(?<![\s,，、|;；])[\s,，、|;；]++|^)?(可选(?:项|的|参数)?|(?i:\boptional\b)(?!\s*[\[(]))")
@@ -100,8 +101,8 @@ def read_item(block: Block) -> ParameterItem | None:
     signs = ("**" in head["lead"], bracket is not None, bool(separator[1]), isinstance(block, Item))
     if sum(signs) < 2:
         return None
-    names = tuple(re.findall(r"\w+", head["names"].replace("\\", "")))
-    start, end = (passage.start + offset for offset in head.span("names"))
+    names = tuple(_WORD.findall(head["names"].replace("\\", "")))
+    start, end = passage.start + head.start("names"), passage.start + head.end("names")
     is_variadic = head["lead"].count("*") not in (0, 2) or "\\*" in head["lead"]
     description_start = passage.start + separator.end()
     return ParameterItem(names, start, end, bracket, description_start, blocks, is_variadic, isinstance(block, Item))

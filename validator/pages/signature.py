@@ -42,7 +42,7 @@ def parse_signature(text: str, start: int) -> Signature | None:
     name = head[1].rstrip()
     parameters = _parameters(text, head.end(), start) if head[2] else None
     first = start + head.start(1)
-    return Signature(re.sub(r"[\\ ]", "", name), first, first + len(name), parameters)
+    return Signature(name.replace("\\", "").replace(" ", ""), first, first + len(name), parameters)
 
 
 def parse_signatures(text: str, start: int) -> list[Signature]:

@@ -23,8 +23,11 @@ class ReportCache:
     def __init__(self, folder: Path) -> None:
         self._folder = folder / "reports" / _digest(sys.version, *_installed_files())
         self._is_started = False
+        self._was_there = os.path.isdir(self._folder)  # noqa: PTH112 - unlike Path.is_dir, this never raises
 
     def get(self, file: Path, key: str) -> Report | None:
+        if not self._was_there:
+            return None
         try:
             with open(self._entry(file), "rb", buffering=0) as entry:  # noqa: PTH123
                 data = entry.readall()

@@ -151,7 +151,7 @@ def _accepts_none(written: str) -> bool:
 def _union_edits(text: str, start: int) -> tuple[Edit, ...]:
     """The edits that turn each `Optional[T]` into `T | None`."""
     edits = []
-    for opening in _OPTIONAL.finditer(text):
+    for opening in _OPTIONAL.finditer(text) if "Optional" in text else ():
         depth = 1
         for at in range(opening.end(), len(text)):
             depth += (text[at] in "[(") - (text[at] in "])")

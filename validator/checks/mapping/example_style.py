@@ -42,7 +42,7 @@ def _internals(lines: Sequence[tuple[int, str]], parameters: Parameters) -> Iter
 
 
 def _is_a_program(half: Half) -> bool:
-    return len(half.nodes) > 40 and any(isinstance(node, ast.FunctionDef | ast.For | ast.While) for node in half.nodes)
+    return len(half.nodes) > 30 and any(isinstance(node, ast.FunctionDef | ast.For | ast.While) for node in half.nodes)
 
 
 def _excess(api: str, pair: Pair, parameters: Parameters) -> Iterator[Problem]:

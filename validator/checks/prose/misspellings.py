@@ -49,7 +49,7 @@ def misspellings(document: Document, parameters: Parameters) -> Iterator[Problem
     slips = {}
     words = set(_WORD.findall(" ".join([passage.text for passage in document.passages])))
     for word in words - dictionary.common.words:
-        meant = dictionary.meant_by(word) or declared.meant_by(word)
+        meant = dictionary.meant_by(word) or (word not in declared.words and declared.meant_by(word))
         if meant and word.lower() not in dictionary.others:
             slips[word] = meant
     # A sibling API is no misspelling of this one.

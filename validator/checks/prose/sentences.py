@@ -57,7 +57,11 @@ def sentence_period(document: Document, parameters: Parameters) -> Iterator[Prob
             # Reviewers let it pass in the one-line texts of members and of return values.
             minor = section.topic is Topic.RETURNS or not entry.directive
             for paragraph in _closing_paragraphs(section.blocks):
-                if paragraph is not section.opener and _is_sentence(paragraph.passage):
+                if (
+                    paragraph is not section.opener
+                    and not paragraph.passage.text.endswith("。")
+                    and _is_sentence(paragraph.passage)
+                ):
                     yield from _unended(paragraph.passage, minor)
         for item in entry.items:
             if passage := _last_passage(item):
@@ -101,6 +105,8 @@ def _is_sentence(passage: Passage) -> bool:
 
 
 def _unended(passage: Passage, minor: bool = False) -> Iterator[Problem]:
+    if passage.text.endswith("。"):
+        return
     visible = passage.prose.rstrip(f" \n{Mask.DELIMITER}{Mask.HTML}")
     last = passage.spans[-1] if passage.spans and passage.spans[-1].end >= passage.start + len(visible) else None
     if _ENDED.search(visible[-8:]) or passage.text.endswith("::"):

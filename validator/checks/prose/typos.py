@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 
 from validator.checks.prose.misspellings import declared_names, misspellings
 from validator.checks.prose.quoting import around
@@ -24,6 +25,7 @@ _ODD = regex("[\u2e80-\u2fd5\u200b\u2060\ufeff０-９Ａ-Ｚａ-ｚаеорсх�
 _CYRILLIC = dict(zip("аеорсху", "aeopcxy", strict=True))
 _DOUBLED = regex(r"([^\W\x00-\xff][^\W\x00-\xff]{1,3})\1")
 _DIMENSIONS = regex(r" ?(?<![\w.])([123])d ", re.ASCII)
+_LONGEST_REMEMBERED = 500
 _BRACKET = regex(r"[（）()\[\]]")
 
 
@@ -57,11 +59,11 @@ def _untranslated_dimensions(document: Document, words: tuple[str, ...]) -> Iter
 def typo(document: Document, parameters: Parameters) -> Iterator[Problem]:
     yield from wrong_terms(document, parameters["confusables"])
     has_odd = _ODD.search(document.text)
-    has_doubled = _DOUBLED.search(document.chinese_prose)
     for passage in document.chinese_passages:
-        if _STRAY.search(passage.prose):
-            yield from _stray_marks(passage)
-        for doubled in _DOUBLED.finditer(passage.prose) if has_doubled else ():
+        if not _needs_a_look(passage.prose[:_LONGEST_REMEMBERED]):
+            continue
+        yield from _stray_marks(passage)
+        for doubled in _DOUBLED.finditer(passage.prose):
             around = passage.prose[doubled.start() : doubled.end() + 2]
             if has_han(doubled[1]) and not re.match("|".join(map(re.escape, parameters["repeats"])) or "(?!)", around):
                 start, end = passage.start + doubled.start(), passage.start + doubled.end()
@@ -72,6 +74,14 @@ def typo(document: Document, parameters: Parameters) -> Iterator[Problem]:
     for passage in document.passages if has_odd else ():
         yield from _look_alikes(passage, parameters)
     yield from misspellings(document, parameters)
+
+
+@lru_cache(maxsize=4096)
+def _needs_a_look(prose: str) -> bool:
+    """Remembered, because half the passages of a page stand on other pages too."""
+    if len(prose) == _LONGEST_REMEMBERED or "（" in prose or "）" in prose:
+        return True
+    return bool(_STRAY.search(prose) or _DOUBLED.search(prose))
 
 
 def _stray_marks(passage: Passage) -> Iterator[Problem]:
