@@ -45,12 +45,17 @@ def test_what_is_not_chinese_prose_is_left_alone(path, text):
     assert findings(text, path=path) == []
 
 
+@pytest.mark.parametrize("text", ["格式为 IP:端口。", "设备为 gpu:编号。", "由仓库名:branch 名组成。"])
+def test_a_colon_inside_a_spelt_out_value_stays(text):
+    assert findings(text, path="a.md") == []
+
+
 def test_a_fix_that_could_break_something_is_not_safe():
     for path, text in [
         ("a.rst", "第1章\n=====\n"),
         ("a.md", "见 https://example.org, 然后继续"),
         ("a.md", "初值取 1."),
-        ("a.md", "写成 IP:端口的形式"),
+        ("a.md", "参数 x:输入的值"),
     ]:
         assert [finding.fix.safe for finding in findings(text, path=path)] not in ([], [True])
         assert fixed(text, path=path, safe_only=True) == text

@@ -73,6 +73,15 @@ FAULTS = [
 ]
 
 SOUND = [
+    ("inplace-variant", {**described("另有 inplace 版本。"), "goals": "为 Tensor 添加 `stretch_()` 方法。"}),
+    (
+        "inplace-variant",
+        {**described("另有 inplace 版本。"), "goals": "把轴拉长。\n\n## 相关背景\n\n需要 `paddle.stretch_`。"},
+    ),
+    ("param-semantics", {"naming": "`paddle.stretch(x, ratio)`\n\n拉伸的比例由调用者给出，可以是任意正的浮点数。"}),
+    ("param-semantics", {"naming": "`paddle.stretch(x, stop)`\n\n- end (int) - 输出的终点。"}),
+    ("name-param", named("paddle.put_along_axis_(arr, indices, values, axis)")),
+    ("test-plan", {"tests": "在 eager 模式下测 CPU、各数据类型和报错。"}),
     ("header-api-name", {"title": "paddle.linalg stretch", "naming": "`paddle.linalg.stretch(x)`"}),
     (
         "no-foreign-leftovers",

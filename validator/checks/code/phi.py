@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from validator.checks.code.scope import cpp_check, full_path
-from validator.checks.registry import Edit, Parameters, Problem
+from validator.checks.registry import Edit, Parameters, Problem, excerpt
 from validator.document import Document
 from validator.language import Text
+from validator.source.cpp import Call, CppSource
 
 
 @cpp_check("cpp-phi-no-fluid")
@@ -61,8 +62,21 @@ def context_alloc(document: Document, parameters: Parameters) -> Iterator[Proble
             continue
         if source.holds(("PlaceType",), range(opener, call.close)):
             continue
-        message = Text(
-            "不要用 mutable_data 分配内存：请先 Resize，再调用 dev_ctx.template Alloc<T>(tensor)。",
-            "Do not allocate with mutable_data: Resize the tensor, then call dev_ctx.template Alloc<T>(tensor).",
-        )
-        yield Problem(*source.span(range(at, at + 1)), message)
+        yield Problem(*source.span(range(at, at + 1)), _alloc_advice(source, range(at + 1, opener), call))
+
+
+def _alloc_advice(source: CppSource, template: range, call: Call) -> Text:
+    """In `mutable_data`, a shape comes before the place; a dtype and a size, which Alloc takes too, come after it."""
+    arguments = [" ".join(source.quote(one).split()) for one in call.arguments if one]
+    places = [index for index, text in enumerate(arguments) if "place" in text.lower()]
+    place = places[-1] if places else 0
+    function = f"template Alloc{excerpt(source.quote(template))}" if template else "Alloc"
+    # The context brings its own stream.
+    kept = [text for text in arguments[place + 1 : place + 3] if "stream" not in text.lower()]
+    passed = ", ".join(["tensor", *(excerpt(text, 80) for text in kept)])
+    alloc = f"dev_ctx.{function}({passed})"
+    return Text(
+        f"不要用 mutable_data 分配内存：请{'先 Resize，再' if place else ''}通过设备上下文调用 {alloc}。",
+        f"Do not allocate with mutable_data: {'Resize the tensor, then ' if place else ''}"
+        f"use the device context, as in {alloc}.",
+    )

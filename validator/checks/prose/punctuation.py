@@ -29,6 +29,8 @@ _LIST_END = regex(r" ?(?:[。；）)或和等]|$)")
 _ENGLISH_TAIL = regex(r"(?:[A-Za-z]+,? +){2}[A-Za-z]+\W{0,2}$|\b(?:etc|al|e\.g|i\.e|vs|Inc|Ltd|No|[A-Z])$", re.ASCII)
 # What tells a sentence in brackets from a tuple: a long run of Chinese, Chinese marks, or a word that opens a clause.
 _CLAUSE = regex(f"[{HAN}]{{7}}|[，。：；]|(?:^|,) *(?:即|如|例如|默认|否则|则|但|且|或|可选)")
+_OPENS_PATTERN = regex(r"(?:[形格]式[为是]|形如|写成)[^，。；]+$|为 ?[a-z]+$")
+_CLOSES_PATTERN = regex(r"[^，。；]{1,12}(?:的[形格]式|组成)")
 _OPERATOR = regex(r"[-+*/=<>×^] *$")
 _NOT_AN_ASIDE = regex(f"[{HAN}]\\*[{HAN}]|可选 *$|^ *{Mask.LINK}{{8}}[^{Mask.LINK}]*$")
 
@@ -150,11 +152,21 @@ def _is_sentence_mark(prose: str, mark: re.Match[str]) -> bool:
             # Not a broken role, a slice, an emoji's name or the colon as a subject.
             if re.match(r"[\w+-]+:|[/\\=]", tail, re.ASCII) or re.search(r":[\w+-]+$", head, re.ASCII):
                 return False
+            if _is_in_pattern(head, tail):
+                return False
             return chinese_before or chinese_after or (not after and has_han(head))
         case "?" | "!":
             return has_han(before) and not head.endswith(" ") and not tail.startswith(("=", "["))
     ends_clause = not after and has_han(head) and not _ENGLISH_TAIL.search(head)
     return chinese_before or chinese_after or ends_clause
+
+
+def _is_in_pattern(head: str, tail: str) -> bool:
+    """Whether a colon joins the parts of a value that the sentence spells out, as in 格式为 IP:端口."""
+    beside = head[-1:] + tail[:1]
+    if len(beside) < 2 or not beside.isalnum() or not any(char.isascii() for char in beside):
+        return False
+    return bool(_OPENS_PATTERN.search(head) or _CLOSES_PATTERN.match(tail))
 
 
 def _swap(passage: Passage, at: int, text: str) -> Edit:

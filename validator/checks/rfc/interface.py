@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from validator.checks.registry import Cue, Edit, Parameters, Problem, check
 from validator.checks.rfc.reading import affirmed, at, clauses, design_heading, listed, released, says, sentences, words
@@ -20,6 +21,8 @@ _ONLY_TYPE = regex(r"(?:tensor|int|float|bool|str|list|tuple|类型|[或为|/,�
 _RETURNS = regex(r"返回|输出|结果|得到|产生|生成|return|->|→|\bout(?:put)?\b")
 _INPLACE = regex(r"(?:in-?place|原地|原位) ?的?(?:版本|形式|API|接口)", re.IGNORECASE)
 _UNIT_AXIS = regex(r"(?:输出|返回)[^，。]{0,30}[\[(（] ?(?:[A-Za-z_*]{1,20} ?[,，] ?){1,5}1 ?[\])）]")
+# In Chinese characters: enough to introduce the signatures, and too few to explain them.
+_LONGEST_LEAD_IN = 15
 
 
 def _follows_pytorch(document: Document, parameters: Parameters) -> bool:
@@ -83,6 +86,9 @@ def name_param(document: Document, parameters: Parameters) -> Iterator[Problem]:
     bare = [one.start for one in _defaults_left_out(document.rfc)]
     for interface in document.rfc.tensor_functions:
         api = released(document, interface)
+        if api is None and interface.name.endswith("_"):
+            # An in-place variant takes what its plain form does.
+            api = released(document, replace(interface, path=interface.path.rstrip("_")))
         exempt = interface.name.startswith(tuple(parameters["exempt_prefixes"]))
         if exempt or key(interface.name) in reported or (api and "name" not in api.parameter_names):
             continue
@@ -164,7 +170,7 @@ def _defaults_left_out(rfc: RfcPage) -> Iterator[Problem]:
             yield Problem(lacking[0].start, lacking[-1].end, message, minor=True)
 
 
-def _undescribed(rfc: RfcPage, parameters: Parameters) -> Iterator[Problem]:
+def _undescribed(rfc: RfcPage, parameters: Parameters) -> Iterator[Problem | Cue]:
     naming = rfc.parts[Part.NAMING]
     about_signature = (
         one.text for one in sentences(naming.passages) if says(one.text, ("参数", "签名", "接口", "api"))
@@ -201,15 +207,37 @@ def _undescribed(rfc: RfcPage, parameters: Parameters) -> Iterator[Problem]:
     told |= set(parameters["self_explanatory"])
     # A description under a misspelt name is a fault of rfc-internal-consistency.
     told |= {name for one in rfc.descriptions for name in (f"{one.name}s", one.name.removesuffix("s"))}
+    may_be_told = _has_free_prose(rfc)
     for interface in rfc.interfaces:
         if silent := [name for name in interface.parameter_names if name.lower() not in told and len(name) > 1]:
             told |= {name.lower() for name in silent}
             names = listed(silent)
+            if may_be_told:
+                question = Text(
+                    f"说明里没有出现 {names.zh}：是漏写了，还是用了与签名不同的叫法？",
+                    f"The description never names {names.en}. Left out, or not called as in the signature?",
+                )
+                yield Cue(interface.start, question, 0.5)
+                continue
             message = Text(
-                f"签名中的 {names.zh} 没有说明：请写出可接受的类型、形状、默认值和含义。",
-                f"Nothing describes {names.en}: give the accepted kinds, the shape, the default and the meaning.",
+                f"参数设计一节没有说明 {names.zh}：请写出可接受的类型、形状、默认值和含义。",
+                f"This section does not describe {names.en}: give the accepted kinds, the shape, the default "
+                "and the meaning.",
             )
             yield at(interface, message, minor=True)
+
+
+def _has_free_prose(rfc: RfcPage) -> bool:
+    """Whether text beside the items of known parameters could describe one in Chinese, or under another name."""
+    items = [one for one in rfc.descriptions if one.name in rfc.parameter_names]
+    if len(items) < len(rfc.descriptions):
+        return True
+    free = _chinese_length(rfc.prose(Part.NAMING)) - sum(_chinese_length(one.kinds + one.meaning) for one in items)
+    return free > _LONGEST_LEAD_IN
+
+
+def _chinese_length(text: str) -> int:
+    return sum(char.isalpha() and not char.isascii() for char in text)
 
 
 @check("rfc-inplace-variant")
@@ -237,7 +265,13 @@ def inplace_variant(document: Document, parameters: Parameters) -> Iterator[Prob
     said = (one.text for one in clauses(rfc.passages(Part.NAMING)))
     if not variants and any(_INPLACE.search(text) and not says(text, "不无没") for text in said):
         variants = [f"{one.name}_" for one in rfc.tensor_functions[:1]]
-    missing = [name for name in dict.fromkeys(variants[:200]) if f".{name.lower()}" not in goals.text]
+    # The paths are often listed just above the goals, and a method of Tensor needs none.
+    overview = rfc.chapters[Chapter.OVERVIEW].text.replace("\\", "")
+    about_methods = (one.text for one in clauses(goals.passages) if "方法" in one.text and says(one.text, ("tensor",)))
+    methods = words(" ".join(about_methods))
+    missing = [
+        name for name in dict.fromkeys(variants[:200]) if f".{name.lower()}" not in overview and name not in methods
+    ]
     # Where the in-place API is all that the RFC designs, the goals can be about nothing else.
     plain = {one.name for one in rfc.written}
     if missing := [name for name in missing if name.rstrip("_") in plain]:

@@ -38,7 +38,7 @@ def template_sections(document: Document, parameters: Parameters) -> Iterator[Pr
             second, first = (excerpt(rfc.chapters[one].heading.plain, 24) for one in (later, earlier))
             message = Text(
                 f"按模板的顺序，「{second}」应排在「{first}」之前。",
-                f'In the order of the template, "{second}" comes before "{first}".',
+                f'In the order of the template, "{second}" should come before "{first}".',
             )
             yield at(rfc.chapters[later].heading, message, minor=True)
     if rfc.has_whole_design:
