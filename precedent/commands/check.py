@@ -13,7 +13,8 @@ from precedent.commands.text_output import print_errors, print_statistics, print
 from validator.catalogue import shipped_rulebook
 from validator.language import InputError, Language, Text
 from validator.project.baseline import Baseline
-from validator.project.checker import Outcome, Request, absolute
+from validator.project.checker import Outcome, absolute
+from validator.project.plan import Request
 from validator.project.running import check_paths
 from validator.project.settings import EDITIONS, convention_ids
 from validator.rulebook import Severity

@@ -16,10 +16,10 @@ ROOT = Path(__file__).parents[2]
 
 @pytest.fixture
 def examined(monkeypatch):
-    """The paths that were really checked, as opposed to read from the cache."""
-    paths, examine = [], checker.examine
-    monkeypatch.setattr(checker, "examine", lambda path, *rest: paths.append(path) or examine(path, *rest))
-    return paths
+    """The drafts that were really checked, as opposed to read from the cache."""
+    drafts, examine = [], checker.examine_together
+    monkeypatch.setattr(checker, "examine_together", lambda some, *rest: drafts.extend(some) or examine(some, *rest))
+    return drafts
 
 
 def test_a_cached_report_is_the_same_and_follows_the_text_and_the_options(project, examined):

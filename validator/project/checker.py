@@ -1,60 +1,33 @@
 """Checking one file of a checkout: its settings, the cache, what was known before, and fixes."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path, PurePosixPath
+from functools import cached_property
+from itertools import groupby
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from validator.catalogue import shipped_rulebook
-from validator.engine import MAX_EXAMINED, examine, shortened
+from validator.engine import MAX_EXAMINED, examine, examine_together, shortened
 from validator.files import DiskFiles, Files
 from validator.fixing import mend
 from validator.language import InputError, Text
 from validator.neighbours import still_holds
-from validator.project.baseline import Baseline
-from validator.project.cache import ReportCache, stamp
+from validator.project.cache import ReportCache
 from validator.project.known import Trace, traces, without_known
+from validator.project.plan import Plan, Request, plan_for, posix
 from validator.project.settings import Settings, SettingsFile, read_settings
 from validator.project.writing import replace_file
 from validator.reading import as_saved, decode, read_bytes
-from validator.report import Report
-from validator.rulebook import Rulebook, Severity
-from validator.signatures.index import BadIndexError, load_index
+from validator.report import Finding, Report
 from validator.surroundings import Surroundings
 
 if TYPE_CHECKING:
     from validator.project.history import Before
 
-
-@dataclass(frozen=True)
-class Request:
-    """What the command line asks for. It overrules the settings files."""
-
-    select: frozenset[str] | None = None
-    ignore: frozenset[str] = frozenset()
-    edition: str | None = None
-    fail_on: Severity | None = None
-    baseline: Path | None = None
-    signatures: Path | None = None
-    paddle_source: Path | None = None
-    diff: str | None = None
-    fix: bool = False
-    cache: Path | None = None
-    wants_traces: bool = False
-
-    def over(self, settings: Settings) -> Settings:
-        if self.select is not None:
-            settings = replace(settings, select=self.select, ignore=frozenset())
-        return replace(
-            settings,
-            ignore=settings.ignore | self.ignore,
-            edition=self.edition or settings.edition,
-            fail_on=self.fail_on or settings.fail_on,
-            baseline=None if self.wants_traces else self.baseline or settings.baseline,
-            signatures=self.signatures or settings.signatures,
-            paddle_source=self.paddle_source or settings.paddle_source,
-        )
+FILES_TOGETHER = 25
+_BYTES_TOGETHER = 200_000
 
 
 @dataclass(slots=True)
@@ -69,14 +42,22 @@ class Outcome:
     checked: frozenset[str] = frozenset()
 
 
-@dataclass(frozen=True)
-class _Plan:
-    """What files with the same settings share."""
+@dataclass
+class _Draft:
+    path: str
+    file: Path
+    plan: Plan
+    data: bytes
+    text: str
 
-    settings: Settings
-    rulebook: Rulebook
-    baseline: Baseline | None
-    cache_key: str | None
+    @cached_property
+    def cache_key(self) -> str | None:
+        return self.plan.cache_key and ReportCache.key(self.plan.cache_key, self.path, self.text)
+
+    def surroundings(self, files: Files) -> Surroundings:
+        settings = self.plan.settings
+        source = posix(settings.paddle_source) if settings.paddle_source else None
+        return Surroundings(files, posix(self.file), source, settings.edition)
 
 
 class Checker:
@@ -85,9 +66,9 @@ class Checker:
         self._files = DiskFiles()
         self._cache = ReportCache(request.cache) if request.cache else None
         self._settings_files: dict[Path, SettingsFile | None] = {}
-        self._plans: dict[Settings, _Plan] = {}
+        self._plans: dict[Settings, Plan] = {}
         self._checkouts: dict[Path, Before] = {}
-        self._located: dict[str, tuple[Path, _Plan | None]] = {}
+        self._located: dict[str, tuple[Path, Plan | None]] = {}
 
     def prepare(self, path: str) -> bool:
         """Whether the file is to be checked. Raises for a fault that is not the file's own, such as bad settings."""
@@ -96,31 +77,45 @@ class Checker:
             self._before(file.resolve())
         return plan is not None
 
-    def check(self, path: str) -> Outcome:
-        file, plan = self._locate(path)
-        assert plan
-        try:
-            data = read_bytes(file)
-            text = decode(data)
-        except InputError as error:
-            return Outcome(Report(path, errors=(error.reason,)))
-        whole = self._report(path, file, text, plan)
-        known = self._known_before(path, file, text, whole, plan) if self.request.diff else ()
-        report, fixed = self._only_new(whole, file, text, plan, known), 0
+    def check(self, paths: Iterable[str]) -> Iterator[Outcome]:
+        """An outcome for each path, in order. Files are examined a few at a time."""
+        waiting: list[_Draft] = []
+        for path in paths:
+            file, plan = self._locate(path)
+            assert plan
+            try:
+                data = read_bytes(file)
+                waiting.append(_Draft(path, file, plan, data, decode(data)))
+            except InputError as error:
+                yield from self._outcomes(waiting)
+                yield Outcome(Report(path, errors=(error.reason,)))
+            if len(waiting) == FILES_TOGETHER or sum(len(draft.data) for draft in waiting) > _BYTES_TOGETHER:
+                yield from self._outcomes(waiting)
+        yield from self._outcomes(waiting)
+
+    def _outcomes(self, waiting: list[_Draft]) -> list[Outcome]:
+        """Empties the list."""
+        outcomes = list(map(self._outcome, waiting, self._reports(waiting)))
+        waiting.clear()
+        return outcomes
+
+    def _outcome(self, draft: _Draft, whole: Report) -> Outcome:
+        known = self._known_before(draft, whole) if self.request.diff else ()
+        report, fixed = _only_new(whole, draft, known), 0
         if self.request.fix and any(finding.fix and finding.fix.safe for finding in report.findings):
             try:
-                text, fixed = self._fix(path, file, data, plan, known)
-                report = self._only_new(self._report(path, file, text, plan), file, text, plan, known)
+                draft, fixed = self._fix(draft, known)
+                report = _only_new(self._reports([draft])[0], draft, known)
             except InputError as error:
                 report = replace(report, errors=(*report.errors, error.reason))
         if self.request.wants_traces:
-            checked = frozenset(plan.rulebook.by_id) if not report.errors else frozenset()
-            return Outcome(Report(path, errors=report.errors), traces=traces(report, text), checked=checked)
+            checked = frozenset(draft.plan.rulebook.by_id) if not report.errors else frozenset()
+            return Outcome(Report(draft.path, errors=report.errors), traces=traces(report, draft.text), checked=checked)
         report = shortened(report)
-        lines = text.split("\n") if report.findings else []
+        lines = draft.text.split("\n") if report.findings else []
         return Outcome(
             report,
-            any(finding.severity.reaches(plan.settings.fail_on) for finding in report.findings),
+            any(finding.severity.reaches(draft.plan.settings.fail_on) for finding in report.findings),
             fixed,
             {finding.region.line: lines[finding.region.line - 1] for finding in report.findings},
         )
@@ -129,17 +124,17 @@ class Checker:
         for checkout in self._checkouts.values():
             checkout.close()
 
-    def _locate(self, path: str) -> tuple[Path, _Plan | None]:
+    def _locate(self, path: str) -> tuple[Path, Plan | None]:
         if path not in self._located:
             file = absolute(path)
             self._located[path] = file, self._plan(file)
         return self._located[path]
 
-    def _plan(self, file: Path) -> _Plan | None:
+    def _plan(self, file: Path) -> Plan | None:
         source = self._settings_file(file.parent)
         settings = source.settings_for(file) if source else _DEFAULTS
         if settings and settings not in self._plans:
-            self._plans[settings] = _new_plan(self.request.over(settings))
+            self._plans[settings] = plan_for(self.request.over(settings))
         return self._plans[settings] if settings else None
 
     def _settings_file(self, folder: Path) -> SettingsFile | None:
@@ -148,17 +143,20 @@ class Checker:
             self._settings_files[folder] = own or (self._settings_file(folder.parent) if folder.name else None)
         return self._settings_files[folder]
 
-    def _report(self, path: str, file: Path, text: str, plan: _Plan) -> Report:
-        surroundings = _surroundings(self._files, _posix(file), plan)
-        if not (self._cache and plan.cache_key):
-            return examine(path, text, plan.rulebook, surroundings)
-        key = self._cache.key(plan.cache_key, path, text)
-        report = self._cache.get(file, key)
-        if report is None or not still_holds(surroundings, report.consulted):
-            report = examine(path, text, plan.rulebook, surroundings)
-            if not report.errors:
-                self._cache.put(file, key, report)
-        return report
+    def _reports(self, drafts: Sequence[_Draft]) -> list[Report]:
+        reports = {draft.path: report for draft in drafts if (report := self._cached(draft))}
+        for plan, group in groupby((draft for draft in drafts if draft.path not in reports), lambda draft: draft.plan):
+            alike = list(group)
+            inputs = [(draft.path, draft.text, draft.surroundings(self._files)) for draft in alike]
+            for draft, report in zip(alike, examine_together(inputs, plan.rulebook), strict=True):
+                reports[draft.path] = report
+                if self._cache and draft.cache_key and not report.errors:
+                    self._cache.put(draft.file, draft.cache_key, report)
+        return [reports[draft.path] for draft in drafts]
+
+    def _cached(self, draft: _Draft) -> Report | None:
+        report = self._cache.get(draft.file, draft.cache_key) if self._cache and draft.cache_key else None
+        return report if report and still_holds(draft.surroundings(self._files), report.consulted) else None
 
     def _before(self, file: Path) -> "Before":
         from validator.project.history import Before, checkout_of  # Only --diff pays for importing subprocess.
@@ -168,49 +166,46 @@ class Checker:
             self._checkouts[root] = Before(root, self.request.diff or "")
         return self._checkouts[root]
 
-    def _known_before(self, path: str, file: Path, text: str, now: Report, plan: _Plan) -> Sequence[Trace]:
+    def _known_before(self, draft: _Draft, now: Report) -> Sequence[Trace]:
         """What the file had before the change. Checking it again also catches a fault on a line that did not change."""
         if not (now.findings or now.reminders):
             return ()
-        real = file.resolve()
-        before, location = self._before(real), _posix(real)
+        real = draft.file.resolve()
+        before, location = self._before(real), posix(real)
         former = before.former_path(location)
         old_text = before.read(former)
         if old_text is None:
             return ()
-        surroundings = _surroundings(before, former, plan)
-        if (former, old_text) == (location, text) and still_holds(surroundings, now.consulted):
-            return traces(now, text)
-        return traces(
-            examine(path if former == location else str(former), old_text, plan.rulebook, surroundings), old_text
-        )
+        surroundings = replace(draft.surroundings(before), location=former)
+        if (former, old_text) == (location, draft.text) and still_holds(surroundings, now.consulted):
+            return traces(now, old_text)
+        label = draft.path if former == location else str(former)
+        return traces(examine(label, old_text, draft.plan.rulebook, surroundings), old_text)
 
-    @staticmethod
-    def _only_new(report: Report, file: Path, text: str, plan: _Plan, known: Sequence[Trace]) -> Report:
-        if plan.baseline:
-            report = without_known(report, text, plan.baseline.known(file), reworded=True)
-        return without_known(report, text, known, reworded=False)
-
-    def _fix(self, path: str, file: Path, data: bytes, plan: _Plan, known: Sequence[Trace]) -> tuple[str, int]:
-        surroundings = _surroundings(self._files, _posix(file), plan)
+    def _fix(self, draft: _Draft, known: Sequence[Trace]) -> tuple[_Draft, int]:
         # Where only new findings count, those past the limit cannot be told from old ones.
-        most = MAX_EXAMINED if known or plan.baseline else None
-        saved, encoding = as_saved(data)
-        mended, count = mend(
-            path,
-            saved,
-            lambda text: (
-                self._only_new(examine(path, text, plan.rulebook, surroundings, most), file, text, plan, known).findings
-            ),
-        )
-        if read_bytes(file) != data:
+        most = MAX_EXAMINED if known or draft.plan.baseline else None
+
+        def findings_in(text: str) -> Sequence[Finding]:
+            report = examine(draft.path, text, draft.plan.rulebook, draft.surroundings(self._files), most)
+            return _only_new(report, replace(draft, text=text), known).findings
+
+        saved, encoding = as_saved(draft.data)
+        mended, count = mend(draft.path, saved, findings_in)
+        if read_bytes(draft.file) != draft.data:
             raise InputError(
                 Text("文件在检查期间被修改，未应用修复。", "It changed while it was checked, so nothing was fixed.")
             )
         data = mended.encode(encoding)
-        text = decode(data)
-        replace_file(file, data)
-        return text, count
+        fixed = replace(draft, data=data, text=decode(data))
+        replace_file(draft.file, data)
+        return fixed, count
+
+
+def _only_new(report: Report, draft: _Draft, known: Sequence[Trace]) -> Report:
+    if draft.plan.baseline:
+        report = without_known(report, draft.text, draft.plan.baseline.known(draft.file), reworded=True)
+    return without_known(report, draft.text, known, reworded=False)
 
 
 _DEFAULTS = Settings()
@@ -218,42 +213,3 @@ _DEFAULTS = Settings()
 
 def absolute(path: str) -> Path:
     return Path(os.path.abspath(path))  # noqa: PTH100 - a link's own place decides its settings
-
-
-def _posix(path: Path) -> PurePosixPath:
-    return path if isinstance(path, PurePosixPath) else PurePosixPath(path.as_posix())
-
-
-def _surroundings(files: Files, location: PurePosixPath, plan: _Plan) -> Surroundings:
-    source = plan.settings.paddle_source
-    return Surroundings(files, location, _posix(source) if source else None, plan.settings.edition)
-
-
-def _require_paddle(source: Path) -> None:
-    from validator.signatures.source import package_folder
-
-    if not source.is_dir():
-        raise InputError(Text(f"paddle-source 不是文件夹：{source}", f"paddle-source is not a folder: {source}"))
-    if not package_folder(DiskFiles(), _posix(source)):
-        raise InputError(
-            Text(
-                f"paddle-source 中没有 paddle 包（python/paddle/__init__.py）：{source}",
-                f"paddle-source holds no paddle package (python/paddle/__init__.py): {source}",
-            )
-        )
-
-
-def _new_plan(settings: Settings) -> _Plan:
-    rulebook = settings.applied_to(shipped_rulebook())
-    if settings.signatures:
-        try:
-            rulebook = replace(rulebook, signatures=load_index(settings.signatures))
-        except BadIndexError as error:
-            raise InputError(Text(f"签名索引无法使用：{error}", str(error))) from error
-    if source := settings.paddle_source:
-        _require_paddle(source)
-    inputs = [sorted(rulebook.by_id), settings.select is None, settings.severity, settings.edition]
-    inputs.append(settings.signatures and stamp(settings.signatures))
-    baseline = Baseline(settings.baseline) if settings.baseline else None
-    # A source tree is too large to watch for changes.
-    return _Plan(settings, rulebook, baseline, None if settings.paddle_source else repr(inputs))

@@ -7,15 +7,15 @@ from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
-from validator.project.checker import Checker, Outcome, Request
+from validator.project.checker import FILES_TOGETHER, Checker, Outcome
 from validator.project.packing import pack, unpack
+from validator.project.plan import Request
 from validator.project.walking import files_in
 from validator.report import Report
 
 # Fewer files than this are done before a second process would have started.
 _FILES_FOR_A_WORKER = 40
 _MAX_WORKERS = 8
-_BATCH = 25
 
 _checkers: dict[Request, Checker] = {}
 
@@ -28,7 +28,7 @@ def check_paths(paths: Sequence[str], request: Request) -> Iterator[Outcome]:
         yield from (Outcome(failure) for failure in found if isinstance(failure, Report))
         workers = min(_cores(), len(files) // _FILES_FOR_A_WORKER, _MAX_WORKERS)
         if workers < 2:
-            yield from map(checker.check, files)
+            yield from checker.check(files)
             return
         _checkers[request] = checker  # A forked worker starts from it.
         try:
@@ -40,7 +40,7 @@ def check_paths(paths: Sequence[str], request: Request) -> Iterator[Outcome]:
 def _in_parallel(files: Sequence[str], request: Request, workers: int) -> Iterator[Outcome]:
     from concurrent.futures import ProcessPoolExecutor
 
-    batches = [(request, files[at : at + _BATCH]) for at in range(0, len(files), _BATCH)]
+    batches = [(request, files[at : at + FILES_TOGETHER]) for at in range(0, len(files), FILES_TOGETHER)]
     pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
     try:
         for batch in pool.map(_check_batch, batches):
@@ -54,7 +54,7 @@ def _check_batch(batch: tuple[Request, Sequence[str]]) -> list[tuple[Outcome, An
     if request not in _checkers:
         _checkers[request] = Checker(request)
     # Packed reports cross to the parent several times faster than pickled ones.
-    outcomes = map(_checkers[request].check, files)
+    outcomes = _checkers[request].check(files)
     return [(replace(outcome, report=_NO_REPORT), pack(outcome.report)) for outcome in outcomes]
 
 

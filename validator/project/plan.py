@@ -1,0 +1,87 @@
+"""What a command line asks for, and what that comes to once a file's settings are known."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+
+from validator.catalogue import shipped_rulebook
+from validator.files import DiskFiles
+from validator.language import InputError, Text
+from validator.project.baseline import Baseline
+from validator.project.cache import stamp
+from validator.project.settings import Settings
+from validator.rulebook import Rulebook, Severity
+from validator.signatures.index import BadIndexError, load_index
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the command line asks for. It overrules the settings files."""
+
+    select: frozenset[str] | None = None
+    ignore: frozenset[str] = frozenset()
+    edition: str | None = None
+    fail_on: Severity | None = None
+    baseline: Path | None = None
+    signatures: Path | None = None
+    paddle_source: Path | None = None
+    diff: str | None = None
+    fix: bool = False
+    cache: Path | None = None
+    wants_traces: bool = False
+
+    def over(self, settings: Settings) -> Settings:
+        if self.select is not None:
+            settings = replace(settings, select=self.select, ignore=frozenset())
+        return replace(
+            settings,
+            ignore=settings.ignore | self.ignore,
+            edition=self.edition or settings.edition,
+            fail_on=self.fail_on or settings.fail_on,
+            baseline=None if self.wants_traces else self.baseline or settings.baseline,
+            signatures=self.signatures or settings.signatures,
+            paddle_source=self.paddle_source or settings.paddle_source,
+        )
+
+
+@dataclass(eq=False)
+class Plan:
+    """What files with the same settings share."""
+
+    settings: Settings
+    rulebook: Rulebook
+    baseline: Baseline | None
+    cache_key: str | None
+
+
+def plan_for(settings: Settings) -> Plan:
+    rulebook = settings.applied_to(shipped_rulebook())
+    if settings.signatures:
+        try:
+            rulebook = replace(rulebook, signatures=load_index(settings.signatures))
+        except BadIndexError as error:
+            raise InputError(Text(f"签名索引无法使用：{error}", str(error))) from error
+    if source := settings.paddle_source:
+        _require_paddle(source)
+    inputs = [sorted(rulebook.by_id), settings.select is None, settings.severity, settings.edition]
+    inputs.append(settings.signatures and stamp(settings.signatures))
+    baseline = Baseline(settings.baseline) if settings.baseline else None
+    # A source tree is too large to watch for changes.
+    return Plan(settings, rulebook, baseline, None if settings.paddle_source else repr(inputs))
+
+
+def posix(path: Path) -> PurePosixPath:
+    return path if isinstance(path, PurePosixPath) else PurePosixPath(path.as_posix())
+
+
+def _require_paddle(source: Path) -> None:
+    from validator.signatures.source import package_folder
+
+    if not source.is_dir():
+        raise InputError(Text(f"paddle-source 不是文件夹：{source}", f"paddle-source is not a folder: {source}"))
+    if not package_folder(DiskFiles(), posix(source)):
+        raise InputError(
+            Text(
+                f"paddle-source 中没有 paddle 包（python/paddle/__init__.py）：{source}",
+                f"paddle-source holds no paddle package (python/paddle/__init__.py): {source}",
+            )
+        )
