@@ -128,6 +128,7 @@ def test_title_levels_follow_the_order_of_first_use():
         ("取值有：\n- 甲\n- 乙", [Paragraph, Item, Item]),
         ("说明。\n返回\n::::\n结果。", [Paragraph, Heading, Paragraph]),
         (".. _a:\n标题\n----", [Label, Heading]),
+        ("正文\n\n    ------\n\n正文", [Paragraph, Paragraph]),
         ("..\n   不显示,的话\n\n正文", [Comment, Paragraph]),
     ],
 )

@@ -75,7 +75,7 @@ class _Reader:
             elif line.indent > margin:
                 end = end_of_indented(lines, index, margin)
                 children = self.blocks(lines[index:end], depth + 1)
-                block, index = Quote(line.start, lines[end - 1].end, children=children), end
+                block, index = Quote(line.start, lines[end - 1].end, children=children) if children else None, end
             else:
                 block, index = self._block(lines, index, depth)
             if block:
