@@ -84,7 +84,7 @@ def test_items_pasted_alone_are_judged_by_their_own_words():
         ("1", "默认值为 10。", "warning"),
         ("False", "默认值为 ``True``。", "warning"),
         ("'sum'", "可以是 'sum' 或 'max'。默认值为 max。", "warning"),
-        ("-1", "默认使用最后一维。", "note"),
+        ("-1", "默认使用最后一维。", None),
         ("None", "默认值为 'float32'。", "note"),
     ],
 )

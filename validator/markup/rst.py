@@ -34,6 +34,7 @@ _FIELD = regex(r":[^\s:`][^:`]*:(?=\s|$)")
 _ITEM = regex(rf"{_BULLET.pattern}|(?:(?:[0-9]+|[#a-zA-Z])[.)]|\((?:[0-9]+|[#a-zA-Z])\)|\|)(?=\s)|{_FIELD.pattern}")
 _DIRECTIVE = regex(r"\.\. +(?:\|[^|]+\| +)?(\w[\w:+.-]{0,80}?) ?::")
 _LABEL = regex(r"\.\. +_`?([^:`]+)`?:$")
+_FENCE = regex(r"``` ?([\w+-]*)")
 _FOOTNOTE = regex(r"\.\. +\[[^\]\s]+\](?=\s|$)")
 
 _CODE = frozenset({"code", "code-block", "sourcecode", "doctest", "testcode", "testoutput", "parsed-literal"})
@@ -93,6 +94,8 @@ class _Reader:
         if line.text.startswith(">>>") and not _ADORNMENT.fullmatch(line.text):
             end = end_of_chunk(lines, index)
             return Code(line.start, lines[end - 1].end, "pycon", code_lines(lines[index:end])), end
+        if line.text[0] == "`" and (fence := _fence(lines, index)):
+            return fence
         if line.text[0] in "+=" and (table := framed_table(lines, index)):
             return table
         if len(line.text) > 3 and _ADORNMENT.fullmatch(line.text):
@@ -117,6 +120,8 @@ class _Reader:
         while end < len(lines):
             line = lines[end]
             if not line.text or line.indent != first.indent:
+                break
+            if line.text[0] == "`" and _fence(lines, end):
                 break
             if _BULLET.match(line.text) or _DIRECTIVE.match(line.text) or _is_title(lines, end):
                 break
@@ -165,6 +170,17 @@ class _Reader:
 
     def _passage(self, start: int, end: int, rigid: bool = False) -> Passage:
         return read_passage(self.source[start:end], start, scan, rigid)
+
+
+def _fence(lines: Lines, index: int) -> tuple[Code, int] | None:
+    """Markdown's fenced code, which reST lacks. Read as prose, each of its lines would seem a fault of its own."""
+    if not (opening := _FENCE.fullmatch(lines[index].text)):
+        return None
+    last = next((at for at in range(index + 1, len(lines)) if lines[at].text.startswith("```")), None)
+    if last is None or lines[last].text != "```":
+        return None
+    body = code_lines(lines[index + 1 : last])
+    return Code(lines[index].start, lines[last].end, opening[1].lower(), body, is_fenced=True), last + 1
 
 
 def _is_title(lines: Lines, index: int) -> bool:

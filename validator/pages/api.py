@@ -7,7 +7,7 @@ from enum import Enum, auto
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from validator.markup.blocks import Block, Directive, Heading, Item, Label, Paragraph, Quote, walk
+from validator.markup.blocks import Block, Directive, Heading, Item, Label, Paragraph, Quote, passages_in, walk
 from validator.pages.parameter_item import ParameterItem, read_item
 from validator.pages.signature import Parameter, Signature, parse_signature
 from validator.patterns import regex
@@ -51,6 +51,9 @@ _LOOSE_TITLES = {
 _TITLE = regex(rf"\**({'|'.join(_TITLES)}) ?[0-9一二三四五]?\**(?: *(?!:\w+:`)[:：]\**| *$)", re.MULTILINE)
 _METHOD = regex(r"[A-Za-z_][\w.\\]*+ ?[(（]", re.ASCII)
 _ATTRIBUTE = regex(r"[a-z_][\w\\]*", re.ASCII)
+_CASE = regex(
+    r"(?<!\w)(\w++)[`* ]*+(?:参数)?(?:的值)?被?(?:不?[为是]|设置?为|取值?为?|=+)[` ]*+(?:None|True|False)", re.ASCII
+)
 _DECLARATIONS = frozenset({"py:function", "py:class", "py:decorator", "py:method"})
 
 
@@ -80,10 +83,18 @@ class Entry:
     items: list[ParameterItem] = field(default_factory=list)
     # Items for what is not a parameter, but another name of one.
     alias_items: list[ParameterItem] = field(default_factory=list)
+    _explained: frozenset[str] | None = field(default=None, init=False, repr=False, compare=False)
 
     @property
     def declared(self) -> dict[str, Parameter]:
         return {parameter.name: parameter for parameter in self.signature.parameters or ()} if self.signature else {}
+
+    def explained_above(self) -> frozenset[str]:
+        """The names for which the description goes through a case, as in `如果 x 为 None，则…`."""
+        if self._explained is None:
+            passages = (one for section in self.sections_on(Topic.DESCRIPTION) for one in passages_in(section.blocks))
+            self._explained = frozenset(name for passage in passages for name in _CASE.findall(passage.text))
+        return self._explained
 
     def sections_on(self, *topics: Topic) -> list[Section]:
         return [section for section in self.sections if section.topic in topics]

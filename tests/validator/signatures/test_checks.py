@@ -38,7 +38,7 @@ def cues(text, convention):
         ("diff(x, order=2, name=None)", "x n name", [("order=2", "error")]),
         ("hypot(y, x, name=None)", "y x name", [("y", "note")]),
         ("hypot(y, x, name=None)", "x y name", [("y", "error")]),
-        ("diff(x, n=2, name=None)", "x n name", [("n=2", "note")]),
+        ("diff(x, n=2, name=None)", "x n name", []),
     ],
 )
 def test_a_declaration_is_blamed_only_as_far_as_no_other_release_explains_it(declaration, listed, expected):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
+from validator.checks.api.line_breaks import wraps
 from validator.checks.registry import Cue, Edit, Parameters, Problem, check, excerpt
 from validator.document import Document
 from validator.language import Text
@@ -50,13 +51,18 @@ def _cautions(document: Document, blocks: Sequence[Block], directives: dict[str,
                 )
                 yield Problem(*found.span(), message, (Edit(*found.span(), right + " " * len(following)),))
         elif isinstance(block, Paragraph | Heading):
-            for found in label.finditer(block.passage.text):
+            labels = list(label.finditer(block.passage.text))
+            # In hard-wrapped text, a sentence may start a line by chance.
+            is_wrapped = bool(labels) and any(wraps(block.passage, in_item=False))
+            for found in labels:
                 start, end = (block.passage.start + at for at in found.span(1))
                 right = f".. {directives.get(found['word'].lower(), 'note')}::"
                 message = Text(
                     f"提醒读者注意的内容请用「{right}」指令，内容缩进写在其下，不用「{found[1]}」。",
                     f'Put a caution under a "{right}" directive, indented, rather than after "{found[1]}".',
                 )
+                if found.start() and is_wrapped:
+                    continue
                 if not found["comma"]:
                     yield Problem(start, end, message)
                 elif not found.start():

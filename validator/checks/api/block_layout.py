@@ -8,8 +8,9 @@ from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
 from validator.detection import Syntax
 from validator.document import Document
 from validator.language import Text
-from validator.markup.blocks import Block, Code, Comment, Directive, Heading, Item, Math, Paragraph, Quote, Table
+from validator.markup.blocks import Block, Code, Comment, Directive, Heading, Item, Math, Paragraph, Quote, Table, walk
 from validator.markup.rst import ADMONITIONS, width
+from validator.pages.api import Topic
 from validator.pages.parameter_item import read_item
 from validator.patterns import regex
 from validator.rulebook import Kind
@@ -32,6 +33,23 @@ _MISALIGNED = Text(
 def block_layout(document: Document, parameters: Parameters) -> Iterator[Problem]:
     if document.syntax is Syntax.RST:
         yield from _siblings(document, None, document.blocks, parameters["stock_lead_ins"])
+        if "```" in document.text:
+            yield from _fences(document)
+
+
+def _fences(document: Document) -> Iterator[Problem]:
+    # Python in the example section has to go altogether, which api-example-copy-from says.
+    examples = {block.start for one in document.api.sections_on(Topic.EXAMPLE) for block in walk(one.blocks)}
+    for block in document.api.blocks:
+        if isinstance(block, Code) and block.is_fenced:
+            is_python = block.language.startswith("py") if block.language else "import paddle" in block.text
+            if not (is_python and block.start in examples):
+                right = f".. code-block:: {excerpt(block.language) or 'text'}"
+                message = Text(
+                    f"reST 不支持 Markdown 的 ``` 代码块：请写成「{right}」，空一行后缩进写代码。",
+                    f'reST has no Markdown fences: write "{right}", a blank line, and the code indented.',
+                )
+                yield _first_line(document, block.start, message)
 
 
 def _siblings(document: Document, parent: Block | None, blocks: Sequence[Block], stock: list[str]) -> Iterator[Problem]:
@@ -39,6 +57,9 @@ def _siblings(document: Document, parent: Block | None, blocks: Sequence[Block],
     previous: Block | None = None
     is_stray = False
     for block in blocks:
+        if isinstance(block, Code) and block.is_fenced:
+            previous = None
+            continue
         fault = _after(document, parent, previous, block) if previous else None
         # A line that fell out of a list also seems to lack a blank line before the next item.
         is_nested = isinstance(parent, Item)

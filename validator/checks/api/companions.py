@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from validator.checks.api.real import unless_removed
 from validator.checks.registry import Cue, Parameters, Problem, check, excerpt
 from validator.document import Document
 from validator.language import Text
@@ -39,7 +40,7 @@ def overview_entry(document: Document, parameters: Parameters) -> Iterator[Probl
                 f"所在包的 {OVERVIEW} 里没有 {name}：请在合适的表格中加一行 {row}。",
                 f"The package's {OVERVIEW} does not list {name}: add the row {row} to the fitting table.",
             )
-            yield Problem(signature.start, signature.start + len(name), message)
+            yield Problem(signature.start, signature.start + len(name), unless_removed(document, name, message))
 
 
 def _sections_left_out(document: Document) -> Iterator[Problem]:

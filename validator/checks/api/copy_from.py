@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from validator.checks.api.real import named_entries
+from validator.checks.api.real import is_unknown_member, named_entries
 from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
 from validator.document import Document
 from validator.language import Text
@@ -83,7 +83,12 @@ def _wrong_target(document: Document, copy: _Copy, name: str | None) -> Problem 
     shown, right = excerpt(target, 100), excerpt(name or "paddle.xxx", 100)
     # A path through an inner module does resolve, for as long as the code stays there.
     is_inner_path = is_public and target.rpartition(".")[2] == right.rpartition(".")[2]
+    is_borrowed = bool(name and name.startswith(f"{target}."))
     if is_public and not is_inner_path:
+        # What has no example of its own can only borrow one.
+        own = document.real_api(name) if name else None
+        if (own and not own.examples) or (name and is_borrowed and is_unknown_member(document, name)):
+            return None
         message = Text(
             f"这里说明的是 {right}，复制的却是 {shown} 的示例：请写成「{_KEYWORD} {right}」。",
             f'This documents {right} but copies the example of {shown}: write "{_KEYWORD} {right}".',
@@ -93,7 +98,6 @@ def _wrong_target(document: Document, copy: _Copy, name: str | None) -> Problem 
             f"COPY-FROM 后面应是该 API 以 paddle. 开头的公开调用路径：请写成「{_KEYWORD} {right}」。",
             f'COPY-FROM takes the public path of this API, starting with "paddle.": write "{_KEYWORD} {right}".',
         )
-    is_borrowed = bool(name and name.startswith(f"{target}."))
     edits = (Edit(start, end, name),) if name and target else ()
     return Problem(start, end, message, edits, minor=is_inner_path or is_borrowed)
 

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from validator.checks.registry import Parameters, Problem, check, excerpt
+from validator.checks.registry import Cue, Parameters, Problem, check, excerpt
 from validator.document import Document
 from validator.language import Text
 from validator.markup.passage import has_han
+from validator.pages.api import Entry
 from validator.pages.defaults import StatedDefault, canonical, is_plain_literal, stated_defaults
 from validator.pages.parameter_item import ParameterItem
 from validator.patterns import regex
@@ -19,6 +20,7 @@ _SENTENCE_END = regex("[。；]|别名|该参数为")
 _IF_GIVEN = regex(
     r"(?:如果|若|当)(?:该参数|此参数)?被?(?:指定|设置|设定|提供|给定|配置|传入)(?![为成的]|[^。；]{0,12}[须应需])"
 )
+_IF_LEFT_OUT = regex(r"(?:未|不|没有?)被?(?:指定|设置|设定|提供|给定|给出|传入)")
 _OPEN_CONDITION = regex(r"(?:如果|若|当)[^，。；]*$")
 
 
@@ -38,7 +40,7 @@ _CASE_OF_FLAG = _case_of("(?:True|False|真|假)")
 
 
 @check("api-default-stated")
-def default_stated(document: Document, parameters: Parameters) -> Iterator[Problem]:
+def default_stated(document: Document, parameters: Parameters) -> Iterator[Problem | Cue]:
     for item, parameter in document.api.documented_parameters():
         stated = list(stated_defaults(item))
         if parameter and parameter.default:
@@ -51,15 +53,23 @@ def default_stated(document: Document, parameters: Parameters) -> Iterator[Probl
             yield Problem(item.start, item.end, message)
 
 
-def _against_declaration(item: ParameterItem, default: str, stated: Sequence[StatedDefault]) -> Iterator[Problem]:
+def _against_declaration(item: ParameterItem, default: str, stated: Sequence[StatedDefault]) -> Iterator[Problem | Cue]:
     declared, shown = canonical(default), excerpt(re.sub(r"^- +", "-", default))
     right = f"默认值为 {shown}，表示……" if declared in _NEEDS_MEANING else f"默认值为 {shown}"
+    unnamed = Text(
+        f"声明中 {item.name} 的默认值是 {shown}，这里没有写出这个值：请写成「{right}」。",
+        f'The declared default of {item.name} is {shown}, which this does not name: write "{right}".',
+    )
     if not stated:
-        message = Text(
-            f"没有写 {item.name} 的默认值：请补上「{right}」。",
-            f'The default of {item.name} is not given: add "{right}".',
-        )
-        yield Problem(item.start, item.end, message)
+        if not _IF_LEFT_OUT.search(_description(item)):
+            message = Text(
+                f"没有写 {item.name} 的默认值：请补上「{right}」。",
+                f'The default of {item.name} is not given: add "{right}".',
+            )
+            yield Problem(item.start, item.end, message)
+        else:
+            # Words can stand for a value, but they do not tell the reader that None may be passed.
+            yield Problem(item.start, item.end, unnamed) if declared == "None" else Cue(item.start, unnamed, 0.2)
         return
     if not is_plain_literal(default) or any(_agrees(canonical(one.value), declared) for one in stated if one.value):
         return
@@ -76,12 +86,10 @@ def _against_declaration(item: ParameterItem, default: str, stated: Sequence[Sta
             f'write "默认值为 {shown}", or correct the declaration.',
         )
         yield Problem(rival.start, rival.end, message)
+    elif declared == "None":
+        yield Problem(stated[-1].start, stated[-1].end, unnamed, minor=True)
     elif declared not in ("", "[]"):
-        message = Text(
-            f"声明中 {item.name} 的默认值是 {shown}，这里没有写出这个值：请写成「{right}」。",
-            f'The declared default of {item.name} is {shown}, which this does not name: write "{right}".',
-        )
-        yield Problem(stated[-1].start, stated[-1].end, message, minor=True)
+        yield Cue(stated[-1].start, unnamed, 0.2)
 
 
 def _agrees(stated: str, declared: str) -> bool:
@@ -111,14 +119,22 @@ def _names_value(item: ParameterItem, default: str, stated: Sequence[StatedDefau
 
 @check("api-default-meaning")
 def default_meaning(document: Document, parameters: Parameters) -> Iterator[Problem]:
-    for item, parameter in document.api.documented_parameters():
-        stated = list(stated_defaults(item))
+    for entry in document.api.entries:
+        if entry.items:
+            yield from _unexplained(entry, parameters)
+
+
+def _unexplained(entry: Entry, parameters: Parameters) -> Iterator[Problem]:
+    declared = entry.declared
+    for item in entry.items:
+        parameter, stated = declared.get(item.name), list(stated_defaults(item))
         values = [parameter.default or ""] if parameter else [one.value for one in stated if one.value]
         default = canonical(values[-1]) if values else ""
         if default not in _NEEDS_MEANING or item.name in parameters["stock_parameters"]:
             continue
         # Where no default is stated, api-default-stated asks for the value and its meaning at once.
-        if stated and not _explains(item, default, stated, parameters["explaining_phrases"]):
+        is_bare = stated and not _explains(item, default, stated, parameters["explaining_phrases"])
+        if is_bare and item.name not in entry.explained_above():
             message = Text(
                 f"没有说明 {item.name} 取默认值 {default} 时会怎样：请写成「默认值为 {default}，表示……」。",
                 f"This does not say what happens when {item.name} is left at {default}: "

@@ -13,6 +13,7 @@ _BREAK = regex(r"\n\s*")
 # What the author meant to stand on a line of its own.
 _OWN_LINE = regex(
     r"[(（]?[0-9]+[.)）、]|[-*|>$]|\.\.|COPY-FROM|[^\s，。：:]{1,12}[：:]\s*(?:\n|$)|返回(?:类型)?：|注意?："
+    r"|[A-Za-z_][A-Za-z0-9_]*+ ?[(（][^\n]{1,100}?[)）] ?[-–:：]"  # A parameter that lost its bullet.
 )
 _PAUSES = "，、"
 _STOPS = "。；！？"

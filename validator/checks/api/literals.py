@@ -11,6 +11,8 @@ from validator.markup.passage import Mask, Passage, Span, has_han
 from validator.patterns import regex
 
 _CODE = regex(r"""[A-Za-z_][\w.]*(?:\(\)| ?=+ ?[-\w.'"]+)?|-?[0-9.]+|(['"])[\w.:-]+\1""", re.ASCII)
+_WORD = regex(r"[A-Za-z]+")
+_CONSTANTS = frozenset({"True", "False", "None", "bool", "int", "float", "str", "list", "tuple", "dict"})
 _ROLE_ENDINGS = (":", "attr: ", "code: ", "math: ", "ref: ")
 _CURLY = regex(r"[‘“’”]([A-Za-z_][\w.:-]{0,60})[’”‘“]", re.ASCII)
 _BEFORE_A_VALUE = regex(r"(?:值|设|设置|默认)[为是] ?$")
@@ -36,6 +38,7 @@ def code_literal(document: Document, parameters: Parameters) -> Iterator[Problem
 
 def _single_backticks(document: Document) -> Iterator[Problem]:
     text = document.text
+    names: set[str] | None = None
     for passage in document.passages:
         for span in passage.spans:
             if span.end - span.start != len(span.text) + 2 or text[span.start] != "`":
@@ -43,6 +46,12 @@ def _single_backticks(document: Document) -> Iterator[Problem]:
             # Broken markup is rst-inline-markup's to report.
             is_sound = "`" not in passage.prose and not text.endswith(_ROLE_ENDINGS, 0, span.start)
             if is_sound and not passage.rigid and not _touches_han(text, span) and _CODE.fullmatch(span.text):
+                if _WORD.fullmatch(span.text) and span.text not in _CONSTANTS:
+                    # A plain word may be a term, for which italics are right.
+                    names = _names_in_code(document) if names is None else names
+                    is_value = _BEFORE_A_VALUE.search(text, max(span.start - 6, 0), span.start)
+                    if span.text not in names and not is_value:
+                        continue
                 code = excerpt(span.text)
                 message = Text(
                     f"单个反引号显示为斜体而不是代码：请写成「``{code}``」。",
@@ -50,6 +59,16 @@ def _single_backticks(document: Document) -> Iterator[Problem]:
                 )
                 edits = (Edit(span.start, span.start + 1, "``"), Edit(span.end - 1, span.end, "``"))
                 yield Problem(span.start, span.end, message, edits)
+
+
+def _names_in_code(document: Document) -> set[str]:
+    """The page's parameters, and the strings that are their defaults."""
+    names: set[str] = set()
+    for entry in document.api.entries:
+        names.update(name for item in entry.items for name in item.names)
+        for name, parameter in entry.declared.items():
+            names.update((name, (parameter.default or "").strip("'\"")))
+    return names
 
 
 def _touches_han(text: str, span: Span) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from validator.checks.api.real import source_hints
+from validator.checks.api.real import real_entries, source_hints
 from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
 from validator.document import Document
 from validator.language import Text
@@ -18,6 +18,8 @@ _INNERMOST = regex(r"\[[^\[\]]*\]|\([^()]*\)")
 _NONE = regex(r"\bNone(?:Type)?\b", re.ASCII)
 # The width of the comma is for the convention on punctuation.
 _SOUND_MARKER = regex(r"\s*[,，]\s*可选(?:\s*[,，].*|\s*)", re.DOTALL)
+# What follows the type in its brackets, but belongs to the description.
+_REMARK = regex(r"默认|缺省|必[选填需须]|(?i:\bdefaults?\b|\brequired\b)|(?<![<>=!])=(?![^\[\]()]*+[\])])")
 _LONGEST_TYPE = 500
 
 
@@ -32,7 +34,14 @@ def optional_marker(document: Document, parameters: Parameters) -> Iterator[Prob
                 f"参数 {item.name} 有默认值，是可选参数：请写成「{right}」。",
                 f'{item.name} has a default, so it is optional: write "{right}".',
             )
-            if bracket and bracket.text.strip():
+            if bracket and _REMARK.search(bracket.text[:_LONGEST_TYPE]):
+                message = Text(
+                    f"参数 {item.name} 有默认值，是可选参数：括号请写成「{right}」，默认值写在后面的说明里。",
+                    f'{item.name} has a default, so it is optional: write "{right}", and give the default in the '
+                    "text after it.",
+                )
+                yield Problem(bracket.start - 1, bracket.end + 1, message)
+            elif bracket and bracket.text.strip():
                 end = bracket.start + len(bracket.text.rstrip())
                 edits = (Edit(end, end, "，可选"),)
                 yield Problem(bracket.start - 1, bracket.end + 1, message, edits, safe=parameter is not None)
@@ -70,6 +79,7 @@ def optional_marker(document: Document, parameters: Parameters) -> Iterator[Prob
 @check("api-optional-vs-none")
 def optional_vs_none(document: Document, parameters: Parameters) -> Iterator[Problem]:
     hints = source_hints(document)
+    overstated = set(_overstated(document)) if "Optional[" in document.text else set()
     for item, parameter in document.api.documented_parameters():
         bracket = item.bracket
         if not bracket or not bracket.type or len(bracket.text) > _LONGEST_TYPE:
@@ -92,9 +102,21 @@ def optional_vs_none(document: Document, parameters: Parameters) -> Iterator[Pro
             )
             yield _at_marker(bracket, bracket.marker, message, "", safe=False)
         if parameter and item.name not in parameters["stock_parameters"]:
-            yield from _none_against_annotation(bracket, parameter, optional)
+            if parameter.start not in overstated:
+                yield from _none_against_annotation(bracket, parameter, optional)
             if not parameter.annotation and (hint := hints.get(parameter.start)):
                 yield from _none_against_source(bracket, item.name, hint, optional)
+
+
+def _overstated(document: Document) -> Iterator[int]:
+    """The offsets of parameters declared `Optional[T]` just for having a default, where the real type is plain T."""
+    for entry, api in real_entries(document):
+        real = {one.name: one.annotation for call in api.calls for one in call}
+        for name, parameter in entry.declared.items():
+            hint = real.get(name)
+            is_suspect = "Optional[" in (parameter.annotation or "") and parameter.default not in (None, "None")
+            if is_suspect and hint and not _accepts_none(hint):
+                yield parameter.start
 
 
 def _none_against_source(bracket: TypeBracket, name: str, hint: str, optional: bool) -> Iterator[Problem]:
@@ -172,6 +194,7 @@ def _as_union(text: str) -> str:
 
 def _written_out(item: ParameterItem, optional: bool) -> str:
     written = _as_union(item.bracket.type[:_LONGEST_TYPE]) if item.bracket else ""
+    written = _REMARK.split(written, 1)[0].rstrip(" ,，;；、(（")
     return f"({excerpt(written, 80) or 'T'}{'，可选' if optional else ''})"
 
 

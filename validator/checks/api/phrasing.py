@@ -8,10 +8,10 @@ from validator.checks.api.terms import any_of
 from validator.checks.registry import Cue, Parameters, Problem, as_habit, check
 from validator.document import Document
 from validator.language import Text
-from validator.markup.blocks import Block, Directive, Paragraph, Quote
+from validator.markup.blocks import Block, Directive, Paragraph, Quote, passages_in
 from validator.markup.passage import Passage, has_han
 from validator.markup.rst import ADMONITIONS
-from validator.pages.api import Entry
+from validator.pages.api import Entry, Topic
 from validator.pages.parameter_item import ParameterItem
 from validator.patterns import regex
 
@@ -43,6 +43,8 @@ def no_op_wording(document: Document, parameters: Parameters) -> Iterator[Proble
     openings = {passages[0].start for passages in described if passages}
     descriptions = {passage.start for passages in described for passage in passages}
     main = _description(document.api.declarations[0])[:1] if document.api.declarations else []
+    sections = (one for entry in document.api.entries for one in entry.sections if one.topic is not Topic.DESCRIPTION)
+    below = {passage.start for section in sections for passage in passages_in(section.blocks)}
     problems = []
     for passage in document.passages:
         for found in subject.finditer(passage.prose):
@@ -65,7 +67,7 @@ def no_op_wording(document: Document, parameters: Parameters) -> Iterator[Proble
                     f"文档介绍的是 API 而不是算子：请删去「{found[0]}」，或改用 API 的名字。",
                     f'The page is about an API, not an operator: drop "{found[0]}", or use the name of the API.',
                 )
-                if not is_subject:
+                if not is_subject or passage.start in below:
                     yield Cue(passage.start + found.start(), message, 0.3)
                     continue
             elif is_subject and found[2].isascii() and passage in main:
@@ -88,7 +90,7 @@ def wording(document: Document, parameters: Parameters) -> Iterator[Problem | Cu
         yield from _placeholders(document, placeholders)
     for entry in page.entries:
         for item in entry.items:
-            if len(item.blocks) == 1 and item.bracket and (problem := _undescribed(text, item)):
+            if len(item.blocks) == 1 and item.bracket and (problem := _undescribed(text, entry, item)):
                 yield problem
     for entry in page.declarations[:1]:
         passages = _description(entry)
@@ -105,7 +107,7 @@ def wording(document: Document, parameters: Parameters) -> Iterator[Problem | Cu
                 yield Cue(passages[0].start, message, 0.15)
 
 
-def _undescribed(text: str, item: ParameterItem) -> Problem | None:
+def _undescribed(text: str, entry: Entry, item: ParameterItem) -> Problem | Cue | None:
     end = item.blocks[0].end
     said = text[item.description_start : end]
     if said.isascii() and _ENGLISH_ITEM.match(said):
@@ -118,9 +120,11 @@ def _undescribed(text: str, item: ParameterItem) -> Problem | None:
     if not is_empty and said.strip("`*。. ") != item.name and not _ONLY_FACTS.fullmatch(said):
         return None
     message = Text(
-        f"没有说明 {item.name} 是什么：请写明它的含义和作用。",
-        f"Nothing says what {item.name} is: give its meaning and its effect.",
+        f"这一项没有说明 {item.name} 是什么：请在这里写明它的含义和作用。",
+        f"This item does not say what {item.name} is: give its meaning and its effect here.",
     )
+    if not is_empty and item.name in entry.explained_above():
+        return Cue(item.start, message, 0.3)
     return Problem(item.start, item.end, message, minor=not is_empty)
 
 

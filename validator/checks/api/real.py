@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from validator.document import Document
+from validator.language import Text
 from validator.pages.api import Entry
 from validator.pages.defaults import canonical, stated_defaults
 from validator.signatures.comparison import Difference, Fault, differences
@@ -27,6 +28,23 @@ def real_entries(document: Document) -> Iterator[tuple[Entry, Api]]:
     for entry, name in named_entries(document):
         if name and (api := document.real_api(name)):
             yield entry, api
+
+
+def is_unknown_member(document: Document, name: str) -> bool:
+    """Whether a known class has no such member on record: it may be new, removed, or written in C++."""
+    owner = document.real_api(name.rpartition(".")[0])
+    return owner is not None and owner.kind == "class" and not document.real_api(name)
+
+
+def unless_removed(document: Document, name: str, message: Text) -> Text:
+    """Advice on an API that is not on record, which is sound if the API is new and not if it is gone."""
+    if name.startswith("paddle.xxx") or document.real_api(name):
+        return message
+    return Text(
+        f"{message.zh}签名索引中没有这个 API：如果它不是新增的，而是已被移除，请改为删除它的文档。",
+        f"{message.en} The signature index lacks this API: if it is not new but removed, delete its documentation "
+        "instead.",
+    )
 
 
 def source_hints(document: Document) -> dict[int, str]:

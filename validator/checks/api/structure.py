@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from validator.checks.api.declaration import is_misplaced
-from validator.checks.api.real import against_real, named_entries
-from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
+from validator.checks.api.real import against_real, is_unknown_member, named_entries, unless_removed
+from validator.checks.registry import Cue, Edit, Parameters, Problem, check, excerpt
 from validator.checks.signature_problems import signature_problems
 from validator.document import Document
 from validator.language import Text
@@ -15,7 +15,7 @@ from validator.pages.api import Entry, Topic
 from validator.pages.parameter_item import ParameterItem
 from validator.pages.signature import Parameter, Signature
 from validator.patterns import regex
-from validator.signatures.comparison import Difference, Fault
+from validator.signatures.comparison import Difference, Fault, explained
 
 _PREFIX = "cn_api_"
 _RECEIVERS = ("self", "cls", "ctx")
@@ -69,7 +69,7 @@ def _comparable(name: str) -> str:
 
 
 @check("api-params-match-signature")
-def params_match_signature(document: Document, parameters: Parameters) -> Iterator[Problem]:
+def params_match_signature(document: Document, parameters: Parameters) -> Iterator[Problem | Cue]:
     for entry, name in named_entries(document):
         if not entry.signature:
             continue
@@ -86,7 +86,12 @@ def params_match_signature(document: Document, parameters: Parameters) -> Iterat
         api = document.real_api(name) if name else None
         found = against_real(entry, api) if api else []
         if api:
-            yield from signature_problems(found, entry.signature, api)
+            # Defaults change between releases, so only the source can show one to be wrong.
+            dated = [one for one in found if one.fault is Fault.DEFAULT and not one.is_certain]
+            if dated:
+                yield Cue((dated[0].written or entry.signature).start, explained(dated, api), 0.4)
+            sure = (one for one in found if one.fault is not Fault.DEFAULT or one.is_certain)
+            yield from signature_problems(sure, entry.signature, api)
         yield from _compare(entry, entry.signature, found)
 
 
@@ -176,7 +181,7 @@ def function_has_no_methods(document: Document, parameters: Parameters) -> Itera
 
 
 def _is_python(block: Block, languages: list[str]) -> bool:
-    """Also a block that names no language but imports paddle, and a Markdown fence."""
+    """Also a block that names no language but imports paddle, and a Markdown fence that is left open."""
     if isinstance(block, Paragraph):
         return block.passage.text.startswith("```py")
     if not isinstance(block, Code):
@@ -187,7 +192,7 @@ def _is_python(block: Block, languages: list[str]) -> bool:
 
 
 @check("api-example-copy-from")
-def example_copy_from(document: Document, parameters: Parameters) -> Iterator[Problem]:
+def example_copy_from(document: Document, parameters: Parameters) -> Iterator[Problem | Cue]:
     declared = [entry.signature.name for entry in document.api.declarations if entry.signature]
     if document.api.title and not declared:  # An overview has no docstring to copy from.
         return
@@ -199,12 +204,26 @@ def example_copy_from(document: Document, parameters: Parameters) -> Iterator[Pr
                 continue
             languages = parameters["python_languages"]
             if block := next((one for one in walk(section.blocks) if _is_python(one, languages)), None):
-                # Some of Tensor's members are written in C++, with no example to copy.
-                if document.api.is_tensor_page and (api := document.real_api(target)) and not api.examples:
-                    continue
-                message = Text(
-                    f"示例代码不要写在中文文档里：请改为「COPY-FROM: {target}」，与英文文档共用同一份代码。",
-                    f'Do not write the example out here: use "COPY-FROM: {target}", which takes it from the English '
-                    "docstring.",
-                )
-                yield Problem(block.start, document.end_of_line(block.start), message)
+                yield from _written_example(document, block, target)
+
+
+def _written_example(document: Document, block: Block, target: str) -> Iterator[Problem | Cue]:
+    api = document.real_api(target)
+    message = Text(
+        f"示例代码不要写在中文文档里：请改为「COPY-FROM: {target}」，与英文文档共用同一份代码。",
+        f'Do not write the example out here: use "COPY-FROM: {target}", which takes it from the English docstring.',
+    )
+    if api and not api.examples:
+        # Some of Tensor's members are written in C++, with no example to copy.
+        if document.api.is_tensor_page:
+            return
+        message = Text(
+            f"示例代码不要写在中文文档里：英文文档还没有示例，请先把它移过去，再在这里写「COPY-FROM: {target}」。",
+            "Do not write the example out here: move it to the English docstring, which has none yet, "
+            f'and use "COPY-FROM: {target}".',
+        )
+    message = unless_removed(document, target, message)
+    if is_unknown_member(document, target):
+        yield Cue(block.start, message, 0.4)
+    else:
+        yield Problem(block.start, document.end_of_line(block.start), message)
