@@ -8,7 +8,20 @@ from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
 from validator.detection import Syntax
 from validator.document import Document
 from validator.language import Text
-from validator.markup.blocks import Block, Code, Comment, Directive, Heading, Item, Math, Paragraph, Quote, Table, walk
+from validator.markup.blocks import (
+    Block,
+    Code,
+    Comment,
+    Directive,
+    Heading,
+    Item,
+    Math,
+    Paragraph,
+    Quote,
+    Table,
+    passages_in,
+    walk,
+)
 from validator.markup.rst import ADMONITIONS, width
 from validator.pages.api import Topic
 from validator.pages.parameter_item import read_item
@@ -39,7 +52,9 @@ def block_layout(document: Document, parameters: Parameters) -> Iterator[Problem
 
 def _fences(document: Document) -> Iterator[Problem]:
     # Python in the example section has to go altogether, which api-example-copy-from says.
-    examples = {block.start for one in document.api.sections_on(Topic.EXAMPLE) for block in walk(one.blocks)}
+    sections = document.api.sections_on(Topic.EXAMPLE) if document.kind is Kind.API else []
+    written_out = (one for one in sections if all("COPY-FROM" not in said.text for said in passages_in(one.blocks)))
+    examples = {block.start for section in written_out for block in walk(section.blocks)}
     for block in document.api.blocks:
         if isinstance(block, Code) and block.is_fenced:
             is_python = block.language.startswith("py") if block.language else "import paddle" in block.text
