@@ -134,7 +134,7 @@ def _members(owner: type, library: str, listed: dict[int, str]) -> Iterator[tupl
     for base in owner.__mro__:
         is_wanted = base is owner or (base not in covered and getattr(base, "__module__", "").startswith(library))
         for name, raw in sorted(vars(base).items()):
-            if is_wanted and name not in seen and not name.startswith("_"):
+            if is_wanted and name not in seen and not name.startswith("_") and not _is_removed(raw):
                 is_unbound = isinstance(raw, (staticmethod, classmethod))
                 value = getattr(owner, name) if is_unbound else raw
                 kind = "method" if callable(value) and not inspect.isclass(value) else "attribute"
@@ -142,9 +142,23 @@ def _members(owner: type, library: str, listed: dict[int, str]) -> Iterator[tupl
             seen.add(name)
 
 
+def _is_removed(value: Any) -> bool:
+    """Whether this is the stub that a removed API leaves behind, which only raises an error that says so."""
+    if not inspect.isfunction(value) or value.__doc__:
+        return False
+    code = value.__code__
+    # A method's stub imports the function's and calls it.
+    homes = (sys.modules[name] for name in code.co_names if "." in name and name in sys.modules)
+    called = (getattr(home, code.co_name, None) or getattr(home, f"_{code.co_name}", None) for home in homes)
+    constants = (
+        one for function in filter(inspect.isfunction, (value, *called)) for one in function.__code__.co_consts
+    )
+    return any(isinstance(one, str) and "is now removed" in one for one in constants)
+
+
 def survey(library: str) -> dict[str, Any]:
     package = importlib.import_module(library)
-    public = list(_public(library))
+    public = [(name, value) for name, value in _public(library) if not _is_removed(value)]
     classes = {id(value): name for name, value in reversed(public) if inspect.isclass(value)}
     apis: dict[str, dict[str, Any]] = {}
     for name, value in public:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
-from validator.checks.mapping.default_values import Defaults, are_complements, compare_defaults
+from validator.checks.mapping.default_values import Defaults, are_complements, compare_defaults, compare_values
 from validator.checks.mapping.real_signatures import with_signatures_mended
 from validator.checks.mapping.vocabulary import MISMATCHES, Category, Difference, Vocabulary, squeezed, vocabulary_of
 from validator.checks.registry import Edit, Problem, excerpt
@@ -17,6 +17,7 @@ from validator.pages.comparison import Entry, Shape, compare, partners
 from validator.pages.mapping import Overload
 from validator.pages.signature import Parameter
 from validator.patterns import regex
+from validator.signatures.model import OPAQUE
 
 WORD = regex(r"(?<![\w.])[A-Za-z_]\w*+(?![.(])", re.ASCII)
 _MAX_LABEL = 40
@@ -41,6 +42,8 @@ class Remark:
     defaults: Defaults
     # The same value means the reverse on the other side, whatever the remark says.
     is_opposite: bool
+    # Paddle's real default, where the page's signature shows a difference by giving another.
+    real_default: str | None = None
 
     @property
     def cell(self) -> Passage:
@@ -62,11 +65,11 @@ class Remark:
 class Derivation:
     """One overload. `certain` and `possible` hold the differences that it has or may have, with their arguments."""
 
-    def __init__(self, overload: Overload, words: Vocabulary) -> None:
+    def __init__(self, document: Document, overload: Overload, words: Vocabulary) -> None:
         self.overload = overload
         self.words = words
         self.comparison = compare(overload, words.of("param-pairing")["counterparts"])
-        self.remarks = [self._remark(entry) for entry in self.comparison.entries]
+        self.remarks = [self._remark(document, entry) for entry in self.comparison.entries]
         self.summary = [(one.passage, squeezed(one.passage.text)) for one in overload.summary]
         self.claims = {
             words.claims[phrase]
@@ -118,21 +121,32 @@ class Derivation:
                     names.update(WORD.findall(clause))
         return names
 
-    def _remark(self, entry: Entry) -> Remark:
+    def _remark(self, document: Document, entry: Entry) -> Remark:
         said = squeezed(entry.row.remark.text)
         pair = self.comparison.parameters(entry)
         verdict = self.words.phrases("remark-convert", "any_verdict")
         has_verdict = verdict.search(said) and verdict.search(
             self.words.phrases("remark-convert", "no_verdict").sub("", said)
         )
+        defaults = compare_defaults(*pair) if pair else Defaults.UNSURE
+        real = self._other_default(document, pair[1]) if pair and defaults is Defaults.DIFFERENT else None
         return Remark(
             entry,
             said,
             bool(has_verdict),
             bool(self.words.phrases("remark-convert", "difference_phrases").search(said)),
-            compare_defaults(*pair) if pair else Defaults.UNSURE,
+            Defaults.UNSURE if real else defaults,
             bool(pair and self._are_opposites(*pair)),
+            real,
         )
+
+    def _other_default(self, document: Document, written: Parameter) -> str | None:
+        api = document.real_api(self.overload.paddle.name) if self.overload.paddle else None
+        real = [one.default for call in (api.calls if api else ()) for one in call if one.name == written.name]
+        known = [one for one in real if one and one != OPAQUE]
+        if written.default and any(compare_values(written.default, one) is not Defaults.DIFFERENT for one in known):
+            return None
+        return known[0] if known and len(known) == len(real) else None
 
     def _are_opposites(self, torch: Parameter, paddle: Parameter) -> bool:
         known = self.words.of("remark-convert")
@@ -226,7 +240,7 @@ class DerivedPage:
         self.page = document.mapping
         self.words = words = vocabulary_of(document.rulebook)
         self.overloads = [
-            Derivation(with_signatures_mended(document, overload, words.of("signature")), words)
+            Derivation(document, with_signatures_mended(document, overload, words.of("signature")), words)
             for overload in self.page.overloads
         ]
         self.path = document.surroundings.location or document.path

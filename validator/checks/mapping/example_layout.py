@@ -22,6 +22,8 @@ _DROP = regex(r"(?<!不)可以?直接删[除去]")
 _VERDICT = regex("转写|删除")
 _MARKERS = {"torch": "# PyTorch 写法", "paddle": "# Paddle 写法"}
 _RETURNS = "返回"
+_CONDITIONS = ("当", "若", "如果")
+_IMPOSSIBLE = regex("(?:无|无法|不支持)转写")
 _WORD = regex(rf"\w+|{_RETURNS}", re.ASCII)
 
 
@@ -46,6 +48,9 @@ def _rows_by_name(overload: Overload) -> dict[str, Row]:
 def _subjects(overload: Overload, example: ConversionExample, rows: dict[str, Row]) -> list[Row]:
     """The rows that an example is about: those that its heading names, or else the torch-only ones that it passes."""
     if example.heading:
+        # An argument in a condition says when the result differs, and is not what gets converted.
+        if _RETURNS in rows and example.heading.passage.plain.startswith(_CONDITIONS):
+            return [rows[_RETURNS]]
         named = _WORD.findall(re.split("[：:]", example.heading.passage.plain)[0])
         if subjects := [rows[name] for name in named if name in rows]:
             return subjects
@@ -120,13 +125,13 @@ def example_orphan(document: Document, parameters: Parameters) -> Iterator[Probl
             if not example.heading or not (example.code or is_strict) or not (overload.rows or is_strict):
                 continue
             subjects = _subjects(overload, example, rows)
-            # A droppable argument's example is unneeded, and a torch-only row with no verdict has its own finding.
+            # A droppable argument's example is unneeded, and a torch-only row with no stock verdict has a finding.
             if any(
-                _converts(row) or _is_droppable(row) or (row.is_torch_only and "转写" not in row.remark.text)
+                _converts(row) or _is_droppable(row) or (row.is_torch_only and not _IMPOSSIBLE.search(row.remark.text))
                 for row in subjects
             ):
                 continue
-            named = {name for row in subjects for name in row.torch_names} | set(
+            named = {name for row in subjects for name in row.torch_names or [_RETURNS]} | set(
                 _WORD.findall(example.heading.passage.plain)
             )
             if awaited & named or (awaited and not subjects):

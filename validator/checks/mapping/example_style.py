@@ -19,7 +19,8 @@ def example_minimal(document: Document, parameters: Parameters) -> Iterator[Prob
             for code in example.code:
                 yield from islice(_internals(code.lines, parameters), 1)
             # One finding for each example: the first thing to cut.
-            excess = (found for pair in example.pairs for found in _excess(api, pair, parameters))
+            is_about_result = bool(example.heading and "返回值" in example.heading.passage.text)
+            excess = (found for pair in example.pairs for found in _excess(api, pair, is_about_result, parameters))
             yield from islice(excess, 1)
             for pair in example.pairs:
                 if _is_a_program(pair.paddle):
@@ -45,7 +46,7 @@ def _is_a_program(half: Half) -> bool:
     return len(half.nodes) > 30 and any(isinstance(node, ast.FunctionDef | ast.For | ast.While) for node in half.nodes)
 
 
-def _excess(api: str, pair: Pair, parameters: Parameters) -> Iterator[Problem]:
+def _excess(api: str, pair: Pair, is_about_result: bool, parameters: Parameters) -> Iterator[Problem]:
     torch, paddle = pair.torch, pair.paddle
     for half in (torch, paddle):
         if "print" in half.names and "print" not in api:
@@ -58,7 +59,8 @@ def _excess(api: str, pair: Pair, parameters: Parameters) -> Iterator[Problem]:
                         yield Problem(*half.span(statement), message)
     if not (api and torch.statements and paddle.statements):
         return
-    yield from _unused_result(api, pair)
+    if not is_about_result:
+        yield from _unused_result(api, pair)
     for call in paddle.calls_to("range") if len(paddle.statements) > 2 else ():
         if call.args and _is_rank(call.args[-1]):
             message = Text(
@@ -75,7 +77,7 @@ def _excess(api: str, pair: Pair, parameters: Parameters) -> Iterator[Problem]:
                 yield Problem(*half.span(statement), message, minor=True)
     # Where the halves set up different things, or comment on them, the set-up is part of the conversion.
     made = [_inputs_made(half, api, parameters) for half in (torch, paddle)]
-    if made[0] and made[0].keys() == made[1].keys():
+    if made[0] and made[0].keys() == made[1].keys() and not _rests_on_set_up(pair):
         names = excerpt("、".join(made[0]))
         message = Text(
             f"示例不必构造输入：请删去两边创建 {names} 的代码，直接使用变量，每边只留转写的那一行。",
@@ -83,6 +85,15 @@ def _excess(api: str, pair: Pair, parameters: Parameters) -> Iterator[Problem]:
             "converted line.",
         )
         yield Problem(*torch.span(next(iter(made[0].values()))), message, minor=True)
+
+
+def _rests_on_set_up(pair: Pair) -> bool:
+    """Whether the converted line has a number of its own, which may come from the inputs' shape or data type."""
+    ours, theirs = (
+        {node.value for node in ast.walk(half.statements[-1]) if isinstance(node, ast.Constant)}
+        for half in (pair.torch, pair.paddle)
+    )
+    return any(type(value) is int for value in theirs - ours)
 
 
 def _is_rank(node: ast.expr) -> bool:
@@ -140,10 +151,10 @@ def _is_in_place(name: str) -> bool:
 def example_idiom(document: Document, parameters: Parameters) -> Iterator[Problem]:
     for overload in document.mapping.overloads:
         for pair in overload.pairs:
-            yield from islice(_detours(overload, pair, parameters), 1)
+            yield from islice(_detours(document, overload, pair, parameters), 1)
 
 
-def _detours(overload: Overload, pair: Pair, parameters: Parameters) -> Iterator[Problem]:
+def _detours(document: Document, overload: Overload, pair: Pair, parameters: Parameters) -> Iterator[Problem]:
     half = pair.paddle
     api = overload.torch.name if overload.torch else ""
     target = overload.paddle.name if overload.paddle else ""
@@ -160,6 +171,8 @@ def _detours(overload: Overload, pair: Pair, parameters: Parameters) -> Iterator
                 yield Problem(*half.span(call.func), message)
             elif _is_in_place(name) and name.rpartition(".")[0] == "paddle" and name != target:
                 method = last_name(call.func)
+                if not document.real_api(f"paddle.Tensor.{method}"):
+                    continue
                 message = Text(
                     f"Tensor 方法也转写成方法调用：请把 {name}(x, …) 写成 x.{method}(…)，多步操作链式调用。",
                     f"Convert a method to methods: write x.{method}(…) for {name}(x, …), chaining several steps.",

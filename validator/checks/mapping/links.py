@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import SplitResult, unquote, urlsplit
 
-from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
+from validator.checks.registry import Cue, Edit, Parameters, Problem, check, excerpt
 from validator.document import Document
 from validator.language import Text
 from validator.markup.passage import Span
@@ -16,19 +16,21 @@ _PADDLE_PAGE = regex(r"/api/(paddle/.+?)(?:__upper)?_(?:cn|en)\.html$")
 
 
 @check("mapping-link")
-def links(document: Document, parameters: Parameters) -> Iterator[Problem]:
+def links(document: Document, parameters: Parameters) -> Iterator[Problem | Cue]:
     for overload in document.mapping.overloads:
-        for side, judge in ((overload.torch, _torch_link), (overload.paddle, _paddle_link)):
+        for side in (overload.torch, overload.paddle):
             if not side or not side.link:
                 continue
             if not (target := side.link.target.strip()):
                 # An empty link is how a page says that the API has no documentation.
                 if side.name.startswith("torch.") and (side.link.target or document.surroundings.edition == "2024"):
                     yield _blank(side, side.link)
-            elif address := _address(target):
-                yield from judge(side, side.link, address, parameters)
-            else:
+            elif not (address := _address(target)):
                 yield _not_an_address(side, side.link)
+            elif side is overload.torch:
+                yield from _torch_link(document, side, side.link, address, parameters)
+            else:
+                yield from _paddle_link(side, side.link, address, parameters)
 
 
 def _address(target: str) -> SplitResult | None:
@@ -71,7 +73,9 @@ def _not_an_address(side: Side, link: Span) -> Problem:
     return _at(link, message, Edit(link.target_start, link.target_start + len(link.target), ""))
 
 
-def _torch_link(side: Side, link: Span, address: SplitResult, parameters: Parameters) -> Iterator[Problem]:
+def _torch_link(
+    document: Document, side: Side, link: Span, address: SplitResult, parameters: Parameters
+) -> Iterator[Problem | Cue]:
     if address.hostname not in parameters["torch_hosts"]:
         # Any other library has a site of its own.
         if side.name.startswith("torch.") and address.hostname not in parameters["source_hosts"]:
@@ -84,18 +88,30 @@ def _torch_link(side: Side, link: Span, address: SplitResult, parameters: Parame
     docs = _TORCH_DOCS.match(address.path)
     if docs and re.fullmatch(r"v?[0-9][\w.]*|master|main|nightly", version := docs["version"]):
         start = link.target_start + link.target.find(docs[0]) + docs.start("version")
-        message = Text(
-            f"链接固定在 {version} 版本：请把「{version}」改为「stable」。",
-            f'This link is pinned to {version}: replace that with "stable".',
-        )
-        yield _at(link, message, Edit(start, start + len(version), "stable"))
+        yield _pinned(document, side, link, Edit(start, start + len(version), "stable"))
     if not address.fragment and re.search(r"/(?:index|search|genindex)\.html$|/stable/?$", address.path):
         yield _index(side, link)
     generated = re.search(r"/generated/(torch[\w.]*)\.html$", address.path)
     anchor = unquote(address.fragment)
     shown = generated[1] if generated else anchor if re.fullmatch(r"torch\w*(?:\.\w+)+", anchor) else None
-    if shown and not _is_same_torch_api(side.name, shown):
+    # Where the link agrees with the file's name, it is the heading that is wrong.
+    if shown and not _is_same_torch_api(side.name, shown) and shown != document.path.stem:
         yield _other_api(side, link, shown)
+
+
+def _pinned(document: Document, side: Side, link: Span, edit: Edit) -> Problem | Cue:
+    version = document.text[edit.start : edit.end]
+    if not version.isalpha() and side.name.startswith("torch.") and not document.real_api(side.name):
+        message = Text(
+            f"链接固定在 {version} 版本：除非 PyTorch 已移除 {side.name}，请改为「stable」。",
+            f'This link is pinned to {version}: use "stable", unless PyTorch has removed {side.name}.',
+        )
+        return Cue(link.target_start, message, 0.5)
+    message = Text(
+        f"链接固定在 {version} 版本：请把「{version}」改为「stable」。",
+        f'This link is pinned to {version}: replace that with "stable".',
+    )
+    return _at(link, message, edit)
 
 
 def _is_same_torch_api(name: str, shown: str) -> bool:

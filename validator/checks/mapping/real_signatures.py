@@ -84,9 +84,9 @@ def _signature(
         )
         yield Problem(extra[0].start, extra[0].end, message)
     elif found and (api := document.real_api(side.name)):
-        yield from signature_problems((one for one in found if not _may_be_retuned(one)), signature, api)
-        if (retuned := [one for one in found if _may_be_retuned(one)]) and retuned[0].written:
-            yield Cue(retuned[0].written.start, explained(retuned, api), 0.6)
+        yield from signature_problems((one for one in found if not _is_doubtful(one, api)), signature, api)
+        if (doubtful := [one for one in found if _is_doubtful(one, api)]) and (first := doubtful[0]).written:
+            yield Cue(first.written.start, explained([one for one in doubtful if one.fault is first.fault], api), 0.6)
 
 
 def _faults(
@@ -122,12 +122,20 @@ def _is_omitted_option(difference: Difference) -> bool:
     return difference.fault is Fault.MISSING and difference.real is not None and difference.real.default is not None
 
 
-def _may_be_retuned(difference: Difference) -> bool:
-    """One number or flag for another is the change that releases make most often."""
+def _is_doubtful(difference: Difference, api: Api) -> bool:
+    """Whether the index is as likely as the page to be the cause."""
     written, real = difference.written, difference.real
-    if difference.is_certain or difference.fault is not Fault.DEFAULT or not (written and real):
+    if difference.is_certain or not (written and real):
         return False
-    return all(_SETTING.fullmatch(one.default or "") for one in (written, real))
+    if difference.fault is Fault.ORDER:
+        # Pages jumble options, but required arguments change places because a release moved them.
+        return real.default is None
+    if difference.fault is Fault.RENAMED:
+        # A docstring and the code may give one parameter two names.
+        at = difference.call.index(real)
+        return any(len(call) == len(difference.call) and call[at].name != real.name for call in api.calls)
+    # One number or flag for another is the change that releases make most often.
+    return difference.fault is Fault.DEFAULT and all(_SETTING.fullmatch(one.default or "") for one in (written, real))
 
 
 def _syntax(text: str, signature: Signature) -> Problem | None:
@@ -211,7 +219,7 @@ def mapping_target_api(document: Document, parameters: Parameters) -> Iterator[P
             yield from _namesake(document, overload, overload.torch)
 
 
-def _target(document: Document, torch: Side, paddle: Side) -> Problem | None:
+def _target(document: Document, torch: Side, paddle: Side) -> Problem | Cue | None:
     start, end = _place(paddle)
     if not end or not paddle.name.startswith("paddle."):
         return None
@@ -240,6 +248,10 @@ def _target(document: Document, torch: Side, paddle: Side) -> Problem | None:
         f"{why.zh}：{release} 已有 {better.name}（即使还没有文档），请用它代替 {target}。",
         f"{why.en}: {release} has {better.name}, documented or not, so use it in place of {target}.",
     )
+    # Paddle binds a plain top-level function as a method when it adds it, and the others often releases later.
+    is_bound_late = module != "paddle" or last.endswith("_")
+    if better.release and in_place == last and is_bound_late:
+        return Cue(start, message, 0.6)
     return Problem(start, end, message, minor=bool(better.release))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from validator.checks.mapping.default_values import Defaults, compare_values
 from validator.checks.mapping.derivation import Derivation, Remark, at, derive, listed
-from validator.checks.mapping.vocabulary import Difference
+from validator.checks.mapping.vocabulary import MISMATCHES, Difference
 from validator.checks.registry import Cue, Edit, Parameters, Problem, check, excerpt
 from validator.document import Document
 from validator.language import Text
@@ -35,7 +35,7 @@ def _differs(one: Derivation, remark: Remark) -> bool:
 
 
 @check("mapping-remark-name-only")
-def remark_name_only(document: Document, parameters: Parameters) -> Iterator[Problem]:
+def remark_name_only(document: Document, parameters: Parameters) -> Iterator[Problem | Cue]:
     page = derive(document)
     stock = parameters["phrase"]
     renamed, only = (page.words.phrases("remark-name-only", key) for key in ("accepted_phrases", "exclusive_phrases"))
@@ -48,10 +48,15 @@ def remark_name_only(document: Document, parameters: Parameters) -> Iterator[Pro
                 if _is_mere_rename(one, remark, parameters):
                     ours, theirs = listed(entry.torch), listed(entry.paddle)
                     message = Text(
-                        f"{ours} 在 Paddle 里叫 {theirs}：若没有别的差异，备注请以「{stock}。」结尾。",
-                        f'Paddle calls {ours} {theirs}: if nothing else differs, end the remark with "{stock}。"',
+                        f"{ours} 对应 {theirs}，备注却没有说差异：若只是名字不同，请以「{stock}。」结尾；"
+                        "否则请写明还有什么不同。",
+                        f"{ours} is paired with {theirs}, but the remark states no difference: end it with "
+                        f'"{stock}。" if only the name differs, or else say what more does.',
                     )
-                    yield at(remark.cell, message, remark.append(stock), minor=True)
+                    if page.means & MISMATCHES and not _places_its_mismatch(one):
+                        yield Cue(remark.cell.start, message, 0.4)
+                    else:
+                        yield at(remark.cell, message, remark.append(stock), minor=True)
             elif entry.torch == entry.paddle:
                 message = Text(
                     f"两边都叫 {remark.name}，参数名是一致的：请删去备注里的「{stock}」。",
@@ -77,6 +82,13 @@ def remark_name_only(document: Document, parameters: Parameters) -> Iterator[Pro
                     f'If only the name of {remark.name} differs, say so in the stock words, "{stock}".',
                 )
                 yield Problem(remark.cell.start, remark.cell.end, message, minor=True, habit="reworded")
+
+
+def _places_its_mismatch(one: Derivation) -> bool:
+    """Whether the page says where the usage or type differs. If not, any renamed pair may be the place."""
+    return Difference.RETURN in one.claims or any(
+        remark.has_verdict or (remark.entry.shape is Shape.PAIRED and _differs(one, remark)) for remark in one.remarks
+    )
 
 
 def _is_mere_rename(one: Derivation, remark: Remark, parameters: Parameters) -> bool:
@@ -138,9 +150,9 @@ def remark_paddle_only(document: Document, parameters: Parameters) -> Iterator[P
 @check("mapping-remark-convert")
 def remark_convert(document: Document, parameters: Parameters) -> Iterator[Problem]:
     page = derive(document)
-    absent, stock_verdict, droppable, former = (
+    absent, deprecated, stock_verdict, droppable, former = (
         page.words.phrases("remark-convert", key)
-        for key in ("absent_phrases", "accepted_verdicts", "droppable_phrases", "former_verdicts")
+        for key in ("absent_phrases", "deprecated_phrases", "accepted_verdicts", "droppable_phrases", "former_verdicts")
     )
     convert, impossible, drop = parameters["convert"], parameters["impossible"], parameters["drop"]
     options = Text(f"「{convert}」「{impossible}」或「{drop}」", f'"{convert}", "{impossible}" or "{drop}"')
@@ -152,6 +164,8 @@ def remark_convert(document: Document, parameters: Parameters) -> Iterator[Probl
             if document.surroundings.edition and former.search(said):
                 message = Text(f"这是旧的写法：请写「{convert}」。", f'This is the former wording: write "{convert}".')
                 yield at(remark.cell, message, minor=True)
+            elif is_composite and not one.overload.paddle and entry.shape is Shape.TORCH_ONLY:
+                continue  # With no one Paddle API to compare with, a dash does not mean that Paddle lacks it.
             elif entry.shape is Shape.TORCH_ONLY and not has_ruling:
                 # mapping-inplace gives that row its one right ending.
                 if entry.torch != ["inplace"]:
@@ -160,7 +174,9 @@ def remark_convert(document: Document, parameters: Parameters) -> Iterator[Probl
                         f'Only PyTorch has {remark.name}: say "{parameters["absent"]}" and then {options.en}.',
                     )
                     yield at(remark.cell, message, minor=is_composite)
-            elif entry.shape is Shape.TORCH_ONLY and not (absent.search(said) and stock_verdict.search(said)):
+            elif entry.shape is Shape.TORCH_ONLY and not (
+                (absent.search(said) or deprecated.search(said)) and stock_verdict.search(said)
+            ):
                 message = Text(
                     f"{remark.name} 的备注请用固定的说法：先写「{parameters['absent']}」，再接{options.zh}。",
                     f'Use the stock wording for {remark.name}: "{parameters["absent"]}" and then {options.en}.',
@@ -249,6 +265,16 @@ def _defaults(
         yield at(cell, message, minor=True)
     elif is_harmless or is_settled or keeps or remark.defaults is Defaults.UNUSED or _differs(one, remark):
         return
+    elif remark.real_default:
+        real = excerpt(remark.real_default)
+        message = Text(
+            f"按本页的签名，{name} 的默认值不一致，而 Paddle 目前默认为 {real}：请改正签名；"
+            "若签名对本页所写的版本无误，请在备注里写明两边的默认值和 Paddle 应如何设置。",
+            f"By this page's signatures the defaults of {name} differ, while Paddle's is now {real}: correct the "
+            "signature or, if it is right for the page's release, give both defaults and what to set in the remark.",
+        )
+        # A signature that gives no default has most likely just left it out.
+        yield at(cell, message, minor=True) if theirs else Cue(cell.start, message, 0.6)
     elif len(_SIDE_DEFAULT.findall(said)) > 1:
         ending = parameters["advice"] if claims else f"{parameters['differ']}，{parameters['advice']}"
         message = Text(

@@ -235,7 +235,7 @@ def return_value(document: Document, parameters: Parameters) -> Iterator[Problem
     has_row = any(one.comparison.shaped(Shape.RETURN) for one in page.overloads)
     for one in () if page.is_free else page.overloads:
         for entry in one.comparison.shaped(Shape.RETURN):
-            if name not in entry.row.torch.text or name not in entry.row.paddle.text:
+            if name not in entry.row.torch.text and name not in entry.row.paddle.text:
                 message = Text(
                     f"对比返回值的这一行，前两列都请写「{name}」。",
                     f'The row that compares the returned values has "{name}" in both name columns.',

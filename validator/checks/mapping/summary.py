@@ -77,8 +77,9 @@ def _judge(page: DerivedPage, one: Derivation, expected: Difference, stock: str)
         yield at(passage, message, *rewrite)
     elif not _states(one, expected, said):
         message = Text(
-            f"总结句没有按模板说明本页属于哪一类差异：请写「{stock}」",
-            f'The summary does not state the kind of difference as the template does: write "{stock}"',
+            f"总结句没有按模板说明本页属于哪一类差异：若分类有误，请先改正分类；否则请写「{stock}」",
+            "The summary does not state the kind of difference as the template does: correct the category if that is "
+            f'what is wrong, or else write "{stock}"',
         )
         yield at(passage, message, *rewrite, minor=True)
     elif hedge := page.words.phrases("summary", "hedges").search(said):
