@@ -16,7 +16,9 @@ _CONSTANTS = frozenset({"True", "False", "None", "bool", "int", "float", "str", 
 _ROLE_ENDINGS = (":", "attr: ", "code: ", "math: ", "ref: ")
 _CURLY = regex(r"[‘“’”]([A-Za-z_][\w.:-]{0,60})[’”‘“]", re.ASCII)
 _BEFORE_A_VALUE = regex(r"(?:值|设|设置|默认)[为是] ?$")
-_LATEX = regex(r"\$\$|\\\([^\n]{1,200}?\\\)|\$[^$\s][^$\n]{0,200}?(?<=\S)\$|\\+([A-Za-z]{2,})|(?<=[A-Za-z0-9)])[_^]\{")
+_LATEX = regex(
+    r"\$\$|\\\([^\n]{1,200}?\\\)|\$[^$\s][^$\n]{0,200}?(?<=\S)\$|(?<!\\)\\++([A-Za-z]{2,})|(?<=[A-Za-z0-9)])[_^]\{"
+)
 # Text, and arguments that are names rather than mathematics.
 _UPRIGHT = regex(
     r"\\(?:text\w*|math\w+|operatorname\*?|[mh]box|begin|end|label|tag|color) *(?:\{(?:[^{}]|\{[^{}]*\}){0,300}\}){1,2}"
