@@ -1,7 +1,7 @@
 """How a check is registered, and what it yields."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from validator.document import Document
@@ -14,7 +14,7 @@ class Edit(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Problem:
     """A fault from offset `start` to `end`. A `minor` one is a note, whatever its convention's severity.
 
@@ -30,7 +30,7 @@ class Problem:
     habit: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Cue:
     """A sign, at offset `start`, that a convention which needs a person's judgement applies here.
 
@@ -56,7 +56,9 @@ def check(convention_id: str) -> Callable[[Check], Check]:
 
 
 def as_habit(name: str, problems: Iterable[Problem]) -> Iterator[Problem]:
-    return (replace(problem, habit=name) for problem in problems)
+    for problem in problems:
+        problem.habit = name
+        yield problem
 
 
 def excerpt(text: str, limit: int = 60) -> str:

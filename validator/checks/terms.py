@@ -32,19 +32,23 @@ def wrong_terms(
 ) -> Iterator[Problem]:
     """Search `passages`, by default the Chinese ones."""
     pattern = _any_of(tuple(map(itemgetter("wrong"), entries)))
-    if not pattern.search(document.chinese_prose if passages is None else document.text):
+    used = set(pattern.findall(document.chinese_prose if passages is None else document.text))
+    if not used:
         return
     by_form = {entry["wrong"]: entry for entry in entries}
     for passage in document.chinese_passages if passages is None else passages:
-        for match in pattern.finditer(passage.prose):
+        for match in pattern.finditer(passage.prose) if any(map(passage.prose.__contains__, used)) else ():
             if _stands_alone(match) and not _is_excepted(match, by_form[match[0]].get("unless", ())):
                 yield _problem(by_form[match[0]], passage.start + match.start(), passage.rigid)
 
 
 @lru_cache(maxsize=32)
 def _any_of(forms: tuple[str, ...]) -> re.Pattern[str]:
-    longest_first = sorted(filter(None, forms), key=len, reverse=True)
-    return re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
+    """Grouped by first character, so that each place in the text is compared with fewer alternatives."""
+    endings: dict[str, list[str]] = {}
+    for form in sorted(filter(None, forms), key=len, reverse=True):
+        endings.setdefault(re.escape(form[0]), []).append(re.escape(form[1:]))
+    return re.compile("|".join(f"{first}(?:{'|'.join(rest)})" for first, rest in sorted(endings.items())) or "(?!)")
 
 
 def _stands_alone(match: re.Match[str]) -> bool:

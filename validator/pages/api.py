@@ -236,22 +236,20 @@ def _opened_by(block: Block) -> Section | None:
     return Section(_TITLES[title[1]], block, blocks, title[0].rstrip(), block.passage.start + title.start())
 
 
-def _items(blocks: Sequence[Block], declared: set[str]) -> list[ParameterItem]:
-    items: list[ParameterItem] = []
-
-    def read(siblings: Sequence[Block]) -> None:
-        count = len(items)
-        for block in siblings:
-            item = read_item(block)
-            if item and (item.bracket or item.name in declared or isinstance(block, Item)):
-                items.append(item)
-                _split_off_misplaced(item, declared, items)
-            elif isinstance(block, Quote) and len(items) == count:
-                read(block.children)
-            elif items:
-                items[-1].blocks.append(block)
-
-    read(blocks)
+def _items(
+    blocks: Sequence[Block], declared: set[str], earlier: list[ParameterItem] | None = None
+) -> list[ParameterItem]:
+    items = [] if earlier is None else earlier
+    count = len(items)
+    for block in blocks:
+        item = read_item(block)
+        if item and (item.bracket or item.name in declared or isinstance(block, Item)):
+            items.append(item)
+            _split_off_misplaced(item, declared, items)
+        elif isinstance(block, Quote) and len(items) == count:
+            _items(block.children, declared, items)
+        elif items:
+            items[-1].blocks.append(block)
     return items
 
 

@@ -31,7 +31,7 @@ _SIGN = regex("默认|缺省|def|Def|DEF")
 _CONSTANTS = {"none": "None", "空": "None", "true": "True", "false": "False"}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class StatedDefault:
     """A mention of the default. `value` is empty where words follow, and no value."""
 

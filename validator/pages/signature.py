@@ -13,7 +13,7 @@ _STRING_OR_COMMENT = regex(r"""'[^'\n]*'|"[^"\n]*"|(#.*)""")
 _PARAMETER = regex(r"(\*{0,2})\s*([A-Za-z_]\w*)\s*(?::(.*))?", re.ASCII | re.DOTALL)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Parameter:
     name: str
     start: int
@@ -24,7 +24,7 @@ class Parameter:
     keyword_only: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Signature:
     """`parameters` is None where there are no brackets, or their content cannot be read with confidence."""
 
