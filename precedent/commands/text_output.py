@@ -1,7 +1,6 @@
 """Findings for a terminal: each with its source line, a caret, and the review behind it."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 
 import click
@@ -9,6 +8,7 @@ import click
 from precedent.commands.tally import COLUMNS, Tally
 from validator.engine import MAX_FINDINGS
 from validator.language import Language, Text
+from validator.markup.passage import width
 from validator.project.checker import Outcome
 from validator.report import Finding, Report
 from validator.rulebook import Convention, Rulebook, Severity
@@ -126,14 +126,8 @@ def _excerpt(line: str, finding: Finding) -> tuple[str, str]:
     before = ("..." if first else "") + _harmless(line[first:start])
     marked = _harmless(line[start : min(end, last)])
     after = _harmless(line[min(end, last) : last]) + ("..." if last < len(line) else "")
-    return before + marked + after, " " * _width(before) + "^" * max(_width(marked), 1)
+    return before + marked + after, " " * width(before) + "^" * max(width(marked), 1)
 
 
 def _harmless(text: str) -> str:
     return _CONTROLS.sub(" ", text)
-
-
-def _width(text: str) -> int:
-    return sum(
-        0 if unicodedata.combining(char) else 2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in text
-    )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from unicodedata import combining, east_asian_width
 
 from validator.patterns import regex
 
@@ -85,6 +86,11 @@ Scanner = Callable[[str, int], Iterable[Span]]
 
 def has_han(text: str) -> bool:
     return not text.isascii() and _HAN.search(text) is not None
+
+
+def width(text: str) -> int:
+    """In columns of a terminal, where a Chinese character takes two."""
+    return sum(0 if combining(char) else 2 if east_asian_width(char) in "WF" else 1 for char in text)
 
 
 def tokens(sign: re.Pattern[str], token: re.Pattern[str], text: str, at: int = 0) -> Iterator[re.Match[str]]:

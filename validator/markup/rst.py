@@ -5,7 +5,6 @@ it reads what the author meant.
 """
 
 import re
-import unicodedata
 from collections.abc import Sequence
 
 from validator.markup.blocks import (
@@ -22,7 +21,7 @@ from validator.markup.blocks import (
     Quote,
     Table,
 )
-from validator.markup.passage import Passage, read_passage
+from validator.markup.passage import Passage, read_passage, width
 from validator.markup.rst_inline import scan
 from validator.markup.rst_lines import Line, code_lines, end_of_chunk, end_of_indented, split_lines
 from validator.markup.rst_tables import csv_rows, framed_table
@@ -195,10 +194,6 @@ def _is_title(lines: Lines, index: int) -> bool:
     ):
         return False
     return len(underline.text) > 2 or (underline.text not in ("::", "..", "$$") and width(title.text) <= 2)
-
-
-def width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in text)
 
 
 def _hanging(first: Line, rest: Lines, align: bool = False) -> list[Line]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from validator.signatures.model import Api, Argument, Call, Described, English
+from validator.signatures.model import Api, Argument, Call, Described, English, written_parts
 
 FORMAT = 1
 MAX_BYTES = 64 * 1024 * 1024
@@ -139,17 +139,7 @@ def serialise(versions: Mapping[str, str], records: Mapping[str, Record]) -> byt
 
 
 def encode_call(call: Call) -> list[str]:
-    """Each parameter as `name:annotation=default`, with a lone star where Python would need one."""
-    parts: list[str] = []
-    starred = False
-    for argument in call:
-        if argument.keyword_only and not starred:
-            parts.append("*")
-        starred = starred or argument.keyword_only or bool(argument.stars)
-        annotation = f":{argument.annotation}" if argument.annotation and "=" not in argument.annotation else ""
-        default = "" if argument.default is None else f"={argument.default}"
-        parts.append(f"{argument.stars}{argument.name}{annotation}{default}")
-    return parts
+    return written_parts(call, with_hints=True)
 
 
 def _decode_call(parts: list[str]) -> Call:

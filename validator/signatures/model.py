@@ -62,13 +62,21 @@ class Api:
         return frozenset(argument.name for call in self.calls for argument in call) | frozenset(self.aliases)
 
 
-def spelled(call: Call) -> str:
-    """The parameters as a page would declare them."""
+def written_parts(call: Call, with_hints: bool = False) -> list[str]:
+    """Each parameter as `name:annotation=default`, with a lone star where Python would need one."""
     parts: list[str] = []
     starred = False
     for argument in call:
         if argument.keyword_only and not starred:
             parts.append("*")
         starred = starred or argument.keyword_only or bool(argument.stars)
-        parts.append(argument.stars + argument.name + ("" if argument.default is None else f"={argument.default}"))
-    return ", ".join(parts)
+        hint = argument.annotation if with_hints else None
+        annotation = f":{hint}" if hint and "=" not in hint else ""
+        default = "" if argument.default is None else f"={argument.default}"
+        parts.append(f"{argument.stars}{argument.name}{annotation}{default}")
+    return parts
+
+
+def spelled(call: Call) -> str:
+    """The parameters as a page would declare them."""
+    return ", ".join(written_parts(call))

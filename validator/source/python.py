@@ -91,15 +91,6 @@ class PythonSource:
         )
 
 
-def dotted(node: ast.AST) -> str:
-    """`np.testing.assert_allclose` for those names and dots, and nothing for any other expression."""
-    parts = []
-    while isinstance(node, ast.Attribute):
-        parts.append(node.attr)
-        node = node.value
-    return ".".join([node.id, *reversed(parts)]) if isinstance(node, ast.Name) else ""
-
-
 def read_python(text: str) -> PythonSource:
     margin = int(is_diff(text))
     lines = (new_side(text) if margin else text).split("\n")

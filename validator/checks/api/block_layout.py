@@ -22,7 +22,8 @@ from validator.markup.blocks import (
     passages_in,
     walk,
 )
-from validator.markup.rst import ADMONITIONS, width
+from validator.markup.passage import width
+from validator.markup.rst import ADMONITIONS
 from validator.pages.api import Topic
 from validator.pages.parameter_item import read_item
 from validator.patterns import regex

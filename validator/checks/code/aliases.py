@@ -8,7 +8,8 @@ from validator.checks.code.scope import is_paddle_package
 from validator.checks.registry import Cue, Parameters, Problem, check
 from validator.document import Document
 from validator.language import Text
-from validator.source.python import Function, PythonSource, dotted
+from validator.pages.snippet import dotted_name
+from validator.source.python import Function, PythonSource
 
 
 @check("py-alias-by-assignment")
@@ -61,11 +62,11 @@ def _forwarded_to(function: Function) -> str:
     """The name of what this function calls, if all that it does is to pass every argument on as it is."""
     match _body(function):
         case [ast.Return(ast.Call(callee, arguments, keywords))] if not function.decorator_list:
-            passed = [dotted(one.value if isinstance(one, ast.Starred) else one) for one in arguments]
-            named = [dotted(one.value) for one in keywords if one.arg in (None, dotted(one.value))]
+            passed = [dotted_name(one.value if isinstance(one, ast.Starred) else one) for one in arguments]
+            named = [dotted_name(one.value) for one in keywords if one.arg in (None, dotted_name(one.value))]
             own = [argument.arg for argument, _ in parameters_of(function)]
             if len(named) == len(keywords) and own and passed + sorted(named) == _in_call_order(own, len(passed)):
-                return dotted(callee)
+                return dotted_name(callee)
     return ""
 
 

@@ -7,7 +7,7 @@ from validator.checks.code.scope import is_paddle_test
 from validator.checks.registry import Parameters, Problem, check
 from validator.document import Document
 from validator.language import Text
-from validator.source.python import dotted
+from validator.pages.snippet import dotted_name
 
 _NUMPY = ("np", "numpy")
 _EQUAL = ("assertEqual", "assertIs", "assert_equal")
@@ -68,7 +68,7 @@ def _spelt_out(call: ast.Call) -> str:
         ):
             if isinstance(each, ast.Compare) and [type(operator) for operator in each.ops] == [ast.Eq]:
                 return "array_equal"
-            if isinstance(each, ast.Call) and dotted(each.func) in ("np.isclose", "numpy.isclose"):
+            if isinstance(each, ast.Call) and dotted_name(each.func) in ("np.isclose", "numpy.isclose"):
                 return "allclose"
     return ""
 

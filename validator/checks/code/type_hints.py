@@ -7,7 +7,8 @@ from validator.checks.code.public_api import parameters_of, public_definitions
 from validator.checks.registry import Cue, Edit, Parameters, Problem, check, excerpt
 from validator.document import Document
 from validator.language import Text
-from validator.source.python import Function, PythonSource, dotted
+from validator.pages.snippet import dotted_name
+from validator.source.python import Function, PythonSource
 
 
 @check("py-type-hints")
@@ -55,7 +56,7 @@ def _is_decorated(function: Function, name: str) -> bool:
 
 
 def _name(node: ast.expr) -> str:
-    return dotted(node.value if isinstance(node, ast.Subscript) else node).rpartition(".")[2]
+    return dotted_name(node.value if isinstance(node, ast.Subscript) else node).rpartition(".")[2]
 
 
 def _missing(source: PythonSource, function: Function, arguments: Sequence[ast.arg]) -> Iterator[Problem]:
@@ -117,7 +118,7 @@ def _inaccurate(
 
 
 def _is_one_tuple(node: ast.expr) -> bool:
-    return isinstance(node, ast.Subscript) and _name(node).lower() == "tuple" and bool(dotted(node.slice))
+    return isinstance(node, ast.Subscript) and _name(node).lower() == "tuple" and bool(dotted_name(node.slice))
 
 
 def _bare_generics(source: PythonSource, annotation: ast.expr | None, generics: dict[str, str]) -> Iterator[Problem]:
