@@ -125,3 +125,41 @@ def test_parameters_that_lost_their_bullets_are_not_one_wrapped_item():
 def test_a_markdown_fence_is_one_fault(fence, convention):
     page = api_page("shift(x)", X, rest=RETURNS + EXAMPLE + fence)
     assert [finding.convention for finding in findings(page)] == [convention]
+
+
+@pytest.mark.parametrize(("attribute", "count"), [("amp", 0), ("amp_configs", 1)])
+def test_further_examples_are_asked_of_their_own_attribute_only(attribute, count):
+    owner = "distributed.fleet.DistributedStrategy"
+    page = member(owner, attribute, f"COPY-FROM: paddle.{owner}.amp_configs")
+    assert len(findings(page, "api-copy-from-target")) == count
+
+
+@pytest.mark.parametrize(("signature", "count"), [("shift(x, scale=None)", 0), ("shift(x, **kwargs)", 1)])
+def test_the_default_that_a_misspelt_item_states_is_not_trusted(signature, count):
+    page = api_page(signature, X, "**sacle** (float，可选) - 倍数。默认值为 False。")
+    assert len(findings(page, "api-default-meaning")) == count
+
+
+def test_required_arguments_that_only_the_index_reorders_get_a_reminder():
+    page = api_page("atan2(y, x, name=None)", "**y** (Tensor) - 输入。", X, "**name** (str，可选) - 名称。")
+    assert is_only_reminded(page, "api-params-match-signature")
+
+
+def test_latex_in_a_wrong_name_is_only_a_wrong_name():
+    page = api_page("shift(d_in)", "**d$_{in}$** (int) - 维度，即 $n$。")
+    assert marked(page, "rst-math") == ["$n$"]
+    assert findings(page, "api-params-match-signature")
+
+
+@pytest.mark.parametrize(("directive", "count"), [("function", 0), ("class", 1)])
+def test_methods_that_are_to_be_removed_are_not_compared(directive, count):
+    methods = "\n方法\n::::::::::\n\nrun()\n'''''''''\n\n**参数**\n\n- **steps** (int) - 步数。\n"
+    page = api_page("shift(x)", X, rest=methods, directive=directive)
+    assert len(findings(page, "api-params-match-signature")) == count
+
+
+@pytest.mark.parametrize(("above", "count"), [("", 0), ("COPY-FROM: paddle.abs\n\n", 1)])
+def test_an_example_that_is_to_be_replaced_needs_no_prompts(above, count):
+    page = api_page("abs(x)", X, rest=EXAMPLE + above + CODE.replace(">>> ", ""))
+    assert len(findings(page, "api-example-style")) == count
+    assert len(findings(page, "api-example-copy-from")) == 1 - count

@@ -194,7 +194,6 @@ def test_a_page_with_every_fault_of_one_review_gets_every_point():
         14: each_item - {"api-default-meaning"} | {"api-optional-vs-none", "api-default-stated"},
         15: each_item | {"zh-punctuation-fullwidth"},
         20: {"api-example-copy-from"},
-        22: {"api-example-style"},
         24: {"api-function-no-methods"},
     }
 

@@ -150,3 +150,27 @@ class Box:
     monkeypatch.setitem(sys.modules, "toy", library)
     monkeypatch.setitem(sys.modules, "toy.old", library)
     assert {name for name in survey("toy")["apis"] if ".old." not in name} == {"toy.Box", "toy.Box.kept", "toy.kept"}
+
+
+@pytest.mark.parametrize(("section", "expected"), [("已知问题", None), ("转写示例", "finding")])
+def test_a_subheading_of_another_section_is_no_example(section, expected):
+    page = mapping_page("torch.f(input)", "paddle.f(x)", [RENAMED])
+    assert verdict(f"{page}### {section}\n\n#### 思路\n\n```python\nstep()\n```\n", "example-orphan") == expected
+
+
+@pytest.mark.parametrize(("said", "expected"), [("未指定时沿用输入的类型，", None), ("", "finding")])
+def test_what_an_omitted_argument_does_is_a_difference(said, expected):
+    page = mapping_page("torch.f(dtype)", "paddle.f(dtype)", [("dtype", "dtype", f"输出的类型，{said}需要转写。")])
+    assert verdict(page, "remark-convert") == expected
+
+
+def test_a_summary_for_another_category_does_not_let_the_label_stay():
+    rows = [("mode", "-", "Paddle 无此参数，暂无转写方式。")]
+    page = mapping_page("torch.f(mode)", "paddle.f()", rows, category="paddle 参数更多")
+    [finding] = findings(page, "mapping-summary")
+    assert "with the category corrected" in finding.message.en
+
+
+def test_the_namesake_of_a_method_is_advised_first():
+    [finding] = findings(mapping_page("torch.Tensor.narrow(dim)", "paddle.slice(input)"), "mapping-target-api")
+    assert "has paddle.Tensor.narrow" in finding.message.en

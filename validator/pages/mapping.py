@@ -142,7 +142,7 @@ class MappingPage:
 def read_mapping_page(blocks: Sequence[Block]) -> MappingPage:
     page = MappingPage(None, "", overloads := [Overload()])
     side: Side | None = None
-    in_table_section = False
+    in_table_section = in_aside = False
     for block, following in zip_longest(blocks, blocks[1:]):
         overload = overloads[-1]
         if isinstance(block, Heading) and not (page.title or side) and (title := _TITLE.match(block.passage.plain)):
@@ -150,7 +150,7 @@ def read_mapping_page(blocks: Sequence[Block]) -> MappingPage:
         elif block is blocks[0] and isinstance(block, Heading) and _is_title_without_category(block):
             page.title = block
         elif named := _side(block):
-            side, in_table_section = named, False
+            side, in_table_section, in_aside = named, False, False
             is_paddle = side.name.startswith(("paddle", "numpy.")) or _is_misnamed_paddle_side(overload, following)
             if not is_paddle and (overload.torch or overload.examples):
                 overloads.append(overload := Overload())
@@ -160,9 +160,12 @@ def read_mapping_page(blocks: Sequence[Block]) -> MappingPage:
                 overload.torch = side
         elif isinstance(block, Heading):
             in_table_section = bool(_TABLE_TITLE.match(words := block.passage.plain)) and not overload.rows
+            if block.level <= 3:
+                # The subheadings of a section on something else open no examples.
+                in_aside = bool(overload.rows) and not any(word in words for word in ("转写", "例", "参数"))
             if _EXAMPLES_TITLE.match(words):
                 overload.examples.append(ConversionExample(None))
-            elif not in_table_section and (overload.examples or (overload.rows and block.level > 3)):
+            elif not in_table_section and (overload.examples or (overload.rows and block.level > 3 and not in_aside)):
                 overload.examples.append(ConversionExample(block))
         elif isinstance(block, Table) and (in_table_section or not overload.examples):
             overload.rows += _rows(block)

@@ -30,6 +30,11 @@ class Difference(NamedTuple):
     # Whether no other release could account for it.
     is_certain: bool
 
+    @property
+    def is_required_moved(self) -> bool:
+        """Pages jumble options, but required arguments change places because a release moved them."""
+        return self.fault is Fault.ORDER and not self.is_certain and self.real is not None and self.real.default is None
+
 
 def differences(written: Sequence[Parameter], api: Api, expected: Collection[str] = ()) -> list[Difference]:
     """Against the closest overload, without what merely dates the page or the index, such as an added option.

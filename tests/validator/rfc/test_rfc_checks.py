@@ -201,3 +201,9 @@ def test_what_needs_judgement_is_a_reminder_only_on_a_cue(convention, fields):
         return {reminder.convention for reminder in validate(PATH, text, shipped_rulebook()).reminders}
 
     assert convention in reminded(rfc(**fields)) - reminded(rfc())
+
+
+@pytest.mark.parametrize(("heading", "count"), [("### 反向算子", 0), ("### 其他", 1)])
+def test_operators_may_be_designed_under_headings_of_their_own(heading, count):
+    text = rfc(implementation=f"{heading}\n\n逐元素计算。").replace("## 底层 OP 设计\n\n", "")
+    assert len(marked(text, "template-sections")) == count

@@ -36,7 +36,7 @@ def cues(text, convention):
         ("hypot(x, z, name=None)", "x y name", [("z", "error")]),
         ("hypot(x, y, nmae=None)", "x y nmae", [("nmae=None", "error")]),
         ("diff(x, order=2, name=None)", "x n name", [("order=2", "error")]),
-        ("hypot(y, x, name=None)", "y x name", [("y", "note")]),
+        ("hypot(y, x, name=None)", "y x name", []),
         ("hypot(y, x, name=None)", "x y name", [("y", "error")]),
         ("diff(x, n=2, name=None)", "x n name", []),
     ],

@@ -157,7 +157,7 @@ def test_a_default_that_the_whole_page_has_wrong():
 def test_the_source_overrides_the_index_which_fills_its_gaps():
     tree = {"__init__.py": "def atan2(y, x): ..."}
     assert found(api_page("atan2(y, x)"), tree) == []
-    assert [result[1] for result in found(api_page("hypot(y, x)"), tree)] == ["note"]
+    assert [result[1] for result in found(api_page("hypot(x, other)"), tree)] == ["note"]
 
 
 @given(st.lists(st.sampled_from(["Args:", "x (int): a", "  y: b", "(", ".. math::", "Returns:", "", "\t", "*z:"])))

@@ -26,6 +26,8 @@ class _Copy(NamedTuple):
 
     line: re.Match[str]
     start: int
+    # Under an attribute that takes the example of another.
+    is_shared: bool = False
 
     def span(self, group: str) -> tuple[int, int]:
         return self.start + self.line.start(group), self.start + self.line.end(group)
@@ -47,7 +49,8 @@ def copy_from_target(document: Document, parameters: Parameters) -> Iterator[Pro
             if problem := _malformed(copy) or _wrong_target(document, copy, None if is_loose else name):
                 yield problem
             else:
-                by_target.setdefault(target, []).append(copy)
+                is_shared = bool(not is_exact and name and target != owner and not _is_same(document, target, name))
+                by_target.setdefault(target, []).append(copy._replace(is_shared=is_shared))
     for target, copies in by_target.items():
         if (api := document.real_api(target)) and api.examples:
             yield from _blocks(api, copies)
@@ -127,12 +130,13 @@ def _blocks(api: Api, copies: list[_Copy]) -> Iterator[Problem]:
         return
     taken = {copy.line["block"] or api.examples[0] for copy in copies}
     left = [block for block in named if block not in taken]
+    own = next((copy for copy in copies if not copy.is_shared), None)
     # A page that names its blocks may simply be older than the last of them.
-    if left and (not api.release or (len(named) > 1 and not any(copy.line["block"] for copy in copies))):
+    if own and left and (not api.release or (len(named) > 1 and not any(copy.line["block"] for copy in copies))):
         lines = "、".join(f"「{_KEYWORD} {api.name}:{block}」" for block in named)
         message = Text(
             f"{where.zh}英文文档有 {len(api.examples)} 段示例，这里没有全部复制：请每段各写一行，即{lines}。",
             f"The docstring{where.en} has {len(api.examples)} examples, and not all are copied: give each its own "
             f'line, "{_KEYWORD} {api.name}:NAME", for {", ".join(named)}.',
         )
-        yield Problem(*copies[0].span("target"), message, minor=True)
+        yield Problem(*own.span("target"), message, minor=True)

@@ -125,9 +125,13 @@ def default_meaning(document: Document, parameters: Parameters) -> Iterator[Prob
 
 
 def _unexplained(entry: Entry, parameters: Parameters) -> Iterator[Problem]:
-    declared = entry.declared
+    declared, listed = entry.declared, {name for item in entry.items for name in item.names}
+    has_unlisted = any(name not in listed and not one.stars for name, one in declared.items())
     for item in entry.items:
-        parameter, stated = declared.get(item.name), list(stated_defaults(item))
+        parameter = declared.get(item.name)
+        if not parameter and has_unlisted:
+            continue  # It may be a declared parameter misspelt, with another default than it states.
+        stated = list(stated_defaults(item))
         values = [parameter.default or ""] if parameter else [one.value for one in stated if one.value]
         default = canonical(values[-1]) if values else ""
         if default not in _NEEDS_MEANING or item.name in parameters["stock_parameters"]:

@@ -4,11 +4,12 @@ import ast
 import warnings
 from collections.abc import Iterator
 
+from validator.checks.api.structure import example_copy_from
 from validator.checks.registry import Parameters, Problem, check, excerpt
 from validator.document import Document
 from validator.language import Text
 from validator.markup.blocks import Code, walk
-from validator.pages.api import Topic
+from validator.pages.api import Section, Topic
 
 _LONGEST_EXAMPLE = 20_000
 Lines = list[tuple[int, str]]
@@ -20,7 +21,7 @@ def example_style(document: Document, parameters: Parameters) -> Iterator[Proble
         return
     if document.api.title and not document.api.declarations:
         return  # An overview's code is part of a tutorial.
-    unprompted: list[Code] = []
+    unprompted: list[tuple[Section, Code]] = []
     others: list[Problem] = []
     for section in document.api.sections_on(Topic.EXAMPLE):
         for block in walk(section.blocks):
@@ -30,19 +31,29 @@ def example_style(document: Document, parameters: Parameters) -> Iterator[Proble
                 continue
             prompted = [(at + 4, line[4:]) for at, line in block.lines if line.startswith((">>> ", "... "))]
             if not any(line.startswith(">>>") for _, line in block.lines):
-                unprompted.append(block)
+                unprompted.append((section, block))
                 prompted = []
             shows_output = any(line and not line.startswith((">>>", "...", "#")) for _, line in block.lines)
             others += _code(prompted or list(block.lines), bool(prompted) and shows_output, parameters)
-    if unprompted:
+    if unprompted and (kept := _not_to_be_replaced(document, unprompted)):
         message = Text(
             "示例代码按交互式的写法：语句以「>>> 」开头，续行以「... 」开头，输出直接写在下面。",
             'Write an example as a session: ">>> " before a statement, "... " before its further lines, '
             "and the output below.",
         )
-        start = unprompted[0].lines[0][0]
+        start = kept[0].lines[0][0]
         yield Problem(start, document.end_of_line(start), message, minor=True)
     yield from others
+
+
+def _not_to_be_replaced(document: Document, examples: list[tuple[Section, Code]]) -> list[Code]:
+    """Prompts are no use in a section that is to become a COPY-FROM line."""
+    convention = document.rulebook.by_id.get("api-example-copy-from")
+    found = example_copy_from(document, convention.parameters) if convention else ()
+    starts = {one.start for one in found if isinstance(one, Problem)}
+    sections = document.api.sections_on(Topic.EXAMPLE)
+    replaced = {one.title_start for one in sections if any(block.start in starts for block in walk(one.blocks))}
+    return [block for section, block in examples if section.title_start not in replaced]
 
 
 def _on_line(lines: Lines, number: int, message: Text, minor: bool = False) -> Problem:

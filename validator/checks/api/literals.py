@@ -12,6 +12,7 @@ from validator.patterns import regex
 
 _CODE = regex(r"""[A-Za-z_][\w.]*(?:\(\)| ?=+ ?[-\w.'"]+)?|-?[0-9.]+|(['"])[\w.:-]+\1""", re.ASCII)
 _WORD = regex(r"[A-Za-z]+")
+_LONGEST_NAME = 60
 _CONSTANTS = frozenset({"True", "False", "None", "bool", "int", "float", "str", "list", "tuple", "dict"})
 _ROLE_ENDINGS = (":", "attr: ", "code: ", "math: ", "ref: ")
 _CURLY = regex(r"[‘“’”]([A-Za-z_][\w.:-]{0,60})[’”‘“]", re.ASCII)
@@ -96,7 +97,8 @@ def _curly_quotes(document: Document) -> Iterator[Problem]:
 def math(document: Document, parameters: Parameters) -> Iterator[Problem]:
     text = document.text
     if "\\" in text or "$" in text or "{" in text:
-        raw = (_raw_latex(passage, parameters["latex_commands"]) for passage in document.passages)
+        misnamed = _undeclared_names(document) if "$" in text or "_{" in text else {}
+        raw = (_raw_latex(one, parameters["latex_commands"], misnamed.get(one.start, 0)) for one in document.passages)
         yield from as_habit("raw", filter(None, raw))
     if "math:" not in text:
         return
@@ -106,7 +108,18 @@ def math(document: Document, parameters: Parameters) -> Iterator[Problem]:
     yield from as_habit("words", filter(None, words))
 
 
-def _raw_latex(passage: Passage, commands: list[str]) -> Problem | None:
+def _undeclared_names(document: Document) -> dict[int, int]:
+    """Where an item's name ends, by the start of its passage. Such a name needs correcting, and not typesetting."""
+    return {
+        item.passages[0].start: max(item.end, document.text.find("**", item.end, item.end + _LONGEST_NAME))
+        for entry in document.api.entries
+        if (declared := entry.declared)
+        for item in entry.items
+        if item.name not in declared and document.text.endswith("**", 0, item.start)
+    }
+
+
+def _raw_latex(passage: Passage, commands: list[str], start: int) -> Problem | None:
     text = passage.text
     if "\\" not in text and "$" not in text and "{" not in text:
         return None
@@ -116,7 +129,7 @@ def _raw_latex(passage: Passage, commands: list[str]) -> Problem | None:
         if span.end - span.start == len(span.text) + 2 and text[span.start - passage.start - 1] != ":"
         for at in range(span.start - passage.start, span.end - passage.start)
     }
-    for found in _LATEX.finditer(text):
+    for found in _LATEX.finditer(text, max(start - passage.start, 0)):
         last = found.end() - 1
         is_exposed = passage.prose[last] == text[last] or last in in_single_backticks
         if is_exposed and (found[1] in commands if found[1] else found[0].isascii()):

@@ -70,8 +70,9 @@ def _comparable(name: str) -> str:
 
 @check("api-params-match-signature")
 def params_match_signature(document: Document, parameters: Parameters) -> Iterator[Problem | Cue]:
+    unwanted = _methods_of_function(document) if len(document.api.entries) > 2 else []
     for entry, name in named_entries(document):
-        if not entry.signature:
+        if not entry.signature or (unwanted and not entry.directive and entry.signature.start > unwanted[0].start):
             continue
         if entry.signature.parameters is None:
             # A class may be declared without brackets.
@@ -90,7 +91,10 @@ def params_match_signature(document: Document, parameters: Parameters) -> Iterat
             dated = [one for one in found if one.fault is Fault.DEFAULT and not one.is_certain]
             if dated:
                 yield Cue((dated[0].written or entry.signature).start, explained(dated, api), 0.4)
-            sure = (one for one in found if one.fault is not Fault.DEFAULT or one.is_certain)
+            moved = [one for one in found if one.is_required_moved]
+            if moved:
+                yield Cue((moved[0].written or entry.signature).start, explained(moved, api), 0.6)
+            sure = (one for one in found if one not in dated and one not in moved)
             yield from signature_problems(sure, entry.signature, api)
         yield from _compare(entry, entry.signature, found)
 
@@ -164,20 +168,25 @@ def _missing(missing: list[Parameter]) -> Problem:
     return Problem(first.start, first.end, message)
 
 
-@check("api-function-no-methods")
-def function_has_no_methods(document: Document, parameters: Parameters) -> Iterator[Problem]:
+def _methods_of_function(document: Document) -> list[Heading]:
+    """The 方法 headings of a page that declares only functions."""
     declarations = document.api.declarations
     if not declarations or any(entry.directive and entry.directive.name != "py:function" for entry in declarations):
-        return
-    name = declarations[0].signature.name if declarations[0].signature else "API"
-    for section in document.api.sections_on(Topic.METHODS):
-        if isinstance(section.opener, Heading):
-            message = Text(
-                f"{name} 声明为函数，只有类才有「方法」一节：请删去这一节；若它其实是类，请改用 py:class 声明。",
-                f"{name} is declared as a function, and only a class has a 方法 section: remove the section, "
-                "or declare it with py:class if it is one.",
-            )
-            yield Problem(section.opener.passage.start, section.opener.passage.end, message)
+        return []
+    return [one.opener for one in document.api.sections_on(Topic.METHODS) if isinstance(one.opener, Heading)]
+
+
+@check("api-function-no-methods")
+def function_has_no_methods(document: Document, parameters: Parameters) -> Iterator[Problem]:
+    for heading in _methods_of_function(document):
+        signature = document.api.declarations[0].signature
+        name = signature.name if signature else "API"
+        message = Text(
+            f"{name} 声明为函数，只有类才有「方法」一节：请删去这一节；若它其实是类，请改用 py:class 声明。",
+            f"{name} is declared as a function, and only a class has a 方法 section: remove the section, "
+            "or declare it with py:class if it is one.",
+        )
+        yield Problem(heading.passage.start, heading.passage.end, message)
 
 
 def _is_python(block: Block, languages: list[str]) -> bool:

@@ -128,8 +128,7 @@ def _is_doubtful(difference: Difference, api: Api) -> bool:
     if difference.is_certain or not (written and real):
         return False
     if difference.fault is Fault.ORDER:
-        # Pages jumble options, but required arguments change places because a release moved them.
-        return real.default is None
+        return difference.is_required_moved
     if difference.fault is Fault.RENAMED:
         # A docstring and the code may give one parameter two names.
         at = difference.call.index(real)
@@ -248,6 +247,14 @@ def _target(document: Document, torch: Side, paddle: Side) -> Problem | Cue | No
         f"{why.zh}：{release} 已有 {better.name}（即使还没有文档），请用它代替 {target}。",
         f"{why.en}: {release} has {better.name}, documented or not, so use it in place of {target}.",
     )
+    namesake = document.real_api("paddle" + torch.name.removeprefix("torch"))
+    if namesake and namesake.name not in (better.name, paddle.name) and namesake.kind == better.kind:
+        message = Text(
+            f"{why.zh}：{release} 已有同名的 {namesake.name}（即使还没有文档），请用它代替 {target}；"
+            f"若它的功能不同，请用 {better.name}。",
+            f"{why.en}: {release} has {namesake.name}, documented or not, so use it in place of {target}, "
+            f"or {better.name} if that namesake does something else.",
+        )
     # Paddle binds a plain top-level function as a method when it adds it, and the others often releases later.
     is_bound_late = module != "paddle" or last.endswith("_")
     if better.release and in_place == last and is_bound_late:

@@ -15,7 +15,8 @@ from validator.patterns import regex
 
 _STATED_DEFAULT = regex(r"(torch|paddle)的?默认值?[为是](-?[0-9][-0-9.e]*|true|false)(?![/*^a-z])")
 _ANY_VALUE = regex(r"""[0-9'"]|true|false|none|无默认|没有""")
-_COMPARES = regex("torch|paddle|两者|二者|不同|不一|差异|区别")
+# What happens when an argument is left out is a difference too, though only one side be told.
+_COMPARES = regex("torch|paddle|两者|二者|不同|不一|差异|区别|(?:未|不|没有)(?:指定|设置)")
 _SIDE_DEFAULT = regex(r"(?:torch|paddle)[中的]?(?:参数)?无?默认值?[为是,。]")
 
 

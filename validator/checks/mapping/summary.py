@@ -81,6 +81,12 @@ def _judge(page: DerivedPage, one: Derivation, expected: Difference, stock: str)
             "The summary does not state the kind of difference as the template does: correct the category if that is "
             f'what is wrong, or else write "{stock}"',
         )
+        if page.correction is not None:
+            message = Text(
+                f"本页的分类有误，总结句也没有说明正确的那一类差异：改正分类后，请写「{stock}」",
+                "The category is wrong, and the summary does not state the right kind of difference either: "
+                f'with the category corrected, write "{stock}"',
+            )
         yield at(passage, message, *rewrite, minor=True)
     elif hedge := page.words.phrases("summary", "hedges").search(said):
         message = Text(

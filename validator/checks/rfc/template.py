@@ -42,7 +42,11 @@ def template_sections(document: Document, parameters: Parameters) -> Iterator[Pr
             )
             yield at(rfc.chapters[later].heading, message, minor=True)
     if rfc.has_whole_design:
-        missing = [title for part, title in parameters["design_parts"].items() if Part(part) not in rfc.parts]
+        parts = set(rfc.parts)
+        # The operators may be designed under headings of their own, inside another part.
+        if subsections(rfc.chapters[Chapter.DESIGN], {"operator": ("算子", "kernel")}):
+            parts.add(Part.OPERATOR)
+        missing = [title for part, title in parameters["design_parts"].items() if Part(part) not in parts]
         if missing:
             names = listed(f"「{title}」" for title in missing)
             message = Text(
