@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 
 from conventions.models import Convention, Dispute
 from validator.rulebook import Rulebook, to_data
@@ -13,14 +13,17 @@ def conventions() -> QuerySet[Convention]:
 
 
 def disputes() -> QuerySet[Dispute]:
-    return Dispute.objects.prefetch_related("conventions", "positions__evidence")
+    about = Prefetch("conventions", Convention.objects.only("slug"))
+    return Dispute.objects.prefetch_related(about, "positions__evidence")
 
 
 def current_rulebook() -> Rulebook:
+    stored_conventions = (row.as_value() for row in conventions().defer("shipped"))
+    stored_disputes = (row.as_value() for row in disputes().defer("shipped"))
     # Sorted here, because databases disagree on where a hyphen sorts.
     return Rulebook(
-        conventions=tuple(sorted((row.as_value() for row in conventions()), key=lambda entry: entry.id)),
-        disputes=tuple(sorted((row.as_value() for row in disputes()), key=lambda entry: entry.id)),
+        conventions=tuple(sorted(stored_conventions, key=lambda entry: entry.id)),
+        disputes=tuple(sorted(stored_disputes, key=lambda entry: entry.id)),
     )
 
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import TypeVar
 
 from django.db import transaction
 
@@ -11,6 +12,9 @@ from conventions.models import Convention, Dispute, Evidence, Example, Position
 from validator import rulebook
 from validator.language import LANGUAGES, Text
 from validator.rulebook import Rulebook, Status, to_data
+
+Entry = rulebook.Convention | rulebook.Dispute
+Row = TypeVar("Row", Convention, Dispute)
 
 
 @transaction.atomic
@@ -26,74 +30,87 @@ def load_catalogue(catalogue: Rulebook) -> list[str]:
     return held_back
 
 
-def _load(
-    entries: Iterable[rulebook.Convention | rulebook.Dispute], rows: Mapping[str, Convention | Dispute]
-) -> list[str]:
-    held_back = []
+def _load(entries: Iterable[Entry], rows: Mapping[str, Convention | Dispute]) -> list[str]:
+    due, held_back = [], []
     for entry in entries:
         row = rows.get(entry.id)
         if row and row.shipped == to_data(entry):
             continue
         if row is None or selectors.is_as_shipped(row) or row.as_value() == entry:
-            store_shipped(entry)
+            due.append(entry)
         else:
             held_back.append(entry.id)
+    store_shipped(*due)
     return held_back
 
 
 @transaction.atomic
-def store_shipped(entry: rulebook.Convention | rulebook.Dispute) -> None:
-    """Make the stored entry equal to the catalogue's, whatever it held before."""
-    if isinstance(entry, rulebook.Convention):
-        _store_convention(entry)
-    else:
-        _store_dispute(entry)
+def store_shipped(*entries: Entry) -> None:
+    """Make the stored entries equal to the catalogue's, whatever they held before."""
+    _store_conventions([entry for entry in entries if isinstance(entry, rulebook.Convention)])
+    _store_disputes([entry for entry in entries if isinstance(entry, rulebook.Dispute)])
 
 
-def _store_convention(entry: rulebook.Convention) -> None:
-    row, _ = Convention.objects.update_or_create(
-        slug=entry.id,
-        defaults={
+def _store_conventions(entries: list[rulebook.Convention]) -> None:
+    rows = [
+        Convention(
+            slug=entry.id,
             **_columns(title=entry.title, rule=entry.rule, rationale=entry.rationale),
-            "kinds": [kind.value for kind in entry.kinds],
-            "severity": entry.severity.value,
-            "status": entry.status.value,
-            "spec": entry.spec.value,
-            "repositories": list(entry.repositories),
-            "keywords": list(entry.keywords),
-            "parameters": json.dumps(entry.parameters, ensure_ascii=False, indent=2),
-            "shipped": to_data(entry),
-        },
-    )
-    row.examples.all().delete()
-    row.evidence.all().delete()
+            kinds=[kind.value for kind in entry.kinds],
+            severity=entry.severity.value,
+            status=entry.status.value,
+            spec=entry.spec.value,
+            repositories=list(entry.repositories),
+            keywords=list(entry.keywords),
+            parameters=json.dumps(entry.parameters, ensure_ascii=False, indent=2),
+            shipped=to_data(entry),
+        )
+        for entry in entries
+    ]
+    _insert_or_overwrite(Convention, rows)
+    Example.objects.filter(convention__in=rows).delete()
+    Evidence.objects.filter(convention__in=rows).delete()
+    stored = list(zip(rows, entries, strict=True))
     Example.objects.bulk_create(
         Example(convention=row, good=example.good, path=example.path, content=example.content)
+        for row, entry in stored
         for example in entry.examples
     )
-    _cite(entry.evidence, convention=row)
+    Evidence.objects.bulk_create(_cited(item, convention=row) for row, entry in stored for item in entry.evidence)
 
 
-def _store_dispute(entry: rulebook.Dispute) -> None:
-    row, _ = Dispute.objects.update_or_create(
-        slug=entry.id,
-        defaults={
+def _store_disputes(entries: list[rulebook.Dispute]) -> None:
+    rows = [
+        Dispute(
+            slug=entry.id,
             **_columns(question=entry.question, experiment=entry.experiment, ruling=entry.ruling),
-            "ruled_on": entry.ruled_on,
-            "shipped": to_data(entry),
-        },
-    )
-    row.conventions.set(Convention.objects.filter(slug__in=entry.conventions))
-    row.positions.all().delete()
-    for position in entry.positions:
-        stored = row.positions.create(upheld=position.upheld, **_columns(statement=position.statement))
-        _cite(position.evidence, position=stored)
+            ruled_on=entry.ruled_on,
+            shipped=to_data(entry),
+        )
+        for entry in entries
+    ]
+    _insert_or_overwrite(Dispute, rows)
+    Position.objects.filter(dispute__in=rows).delete()
+    positions = []
+    for row, entry in zip(rows, entries, strict=True):
+        row.conventions.set(Convention.objects.filter(slug__in=entry.conventions).only("pk"))
+        positions += [
+            (Position(dispute=row, upheld=position.upheld, **_columns(statement=position.statement)), position.evidence)
+            for position in entry.positions
+        ]
+    Position.objects.bulk_create(row for row, _ in positions)
+    Evidence.objects.bulk_create(_cited(item, position=row) for row, evidence in positions for item in evidence)
 
 
-def _cite(evidence: Iterable[rulebook.Evidence], **owner: Convention | Position) -> None:
-    Evidence.objects.bulk_create(
-        Evidence(repository=item.repository, pull_request=item.pull_request, **_columns(summary=item.summary), **owner)
-        for item in evidence
+def _insert_or_overwrite(model: type[Row], rows: list[Row]) -> None:
+    """A row whose id is taken keeps its primary key, so links and history survive."""
+    fields = [field.name for field in model._meta.fields if not field.unique]
+    model._default_manager.bulk_create(rows, update_conflicts=True, unique_fields=["slug"], update_fields=fields)
+
+
+def _cited(item: rulebook.Evidence, **owner: Convention | Position) -> Evidence:
+    return Evidence(
+        repository=item.repository, pull_request=item.pull_request, **_columns(summary=item.summary), **owner
     )
 
 

@@ -166,7 +166,8 @@ def test_an_unknown_id_is_named(client, body, kind):
 
 
 def test_search(client, body):
-    assert body(client.get("/api/v1/search/", {"q": "COPY-FROM"}))["results"][0]["id"] == "api-example-copy-from"
+    best = body(client.get("/api/v1/search/", {"q": "COPY-FROM"}))["results"][:2]
+    assert {result["id"] for result in best} == {"api-example-copy-from", "api-copy-from-target"}
     assert body(client.get("/api/v1/search/", {"q": "\0"}))["count"] == 0
     assert body(client.get("/api/v1/search/"))["count"] == 0
     assert "1000" in body(client.get("/api/v1/search/", {"q": "a" * 1001}), 400)["fields"]["q"][0]

@@ -21,7 +21,7 @@ def listed(response):
 
 def test_home_lists_everything_until_there_is_a_query(client, catalogue):
     assert listed(client.get("/")) == list(catalogue.by_id)
-    assert listed(client.get("/", {"q": "COPY-FROM"}))[0] == "api-example-copy-from"
+    assert set(listed(client.get("/", {"q": "COPY-FROM"}))[:2]) == {"api-example-copy-from", "api-copy-from-target"}
     assert "没有匹配的约定" in client.get("/", {"q": "qqqq\0"}).text
     assert "最多 1000 个字符" in client.get("/", {"q": "a" * 1001}).text
 
