@@ -134,8 +134,8 @@ def _raw_latex(passage: Passage, commands: list[str], start: int) -> Problem | N
         is_exposed = passage.prose[last] == text[last] or last in in_single_backticks
         if is_exposed and (found[1] in commands if found[1] else found[0].isascii()):
             message = Text(
-                f"正文里的 LaTeX（{excerpt(found[0], 30)}）不会渲染：请放进 :math:`…`，独立的公式用「.. math::」。",
-                f"LaTeX in prose ({excerpt(found[0], 30)}) is not rendered: put it in :math:`…`, "
+                f"LaTeX（{excerpt(found[0], 30)}）不要直接写在正文里：请放进 :math:`…`，独立的公式用「.. math::」。",
+                f"LaTeX ({excerpt(found[0], 30)}) does not belong in prose: put it in :math:`…`, "
                 'or under ".. math::" if it stands alone.',
             )
             return Problem(passage.start + found.start(), passage.start + found.end(), message)

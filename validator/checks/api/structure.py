@@ -114,7 +114,17 @@ def _compare(entry: Entry, signature: Signature, found: list[Difference]) -> Ite
     unknown = [name for name, item in listed.items() if name not in declared and not item.is_variadic]
     if unknown and not entry.directive and unknown[0] == entry.items[0].name == "x":
         del unknown[0]  # A Tensor method's heading may leave out its receiver.
-    if unknown and len(unknown) == len(missing):
+    # Where the declaration lacks a real parameter, a stray item is that parameter under another name.
+    undeclared = [one.real for one in found if one.fault is Fault.MISSING and one.real]
+    undescribed = [real.name for real in undeclared if all(real.name not in item.names for item in entry.items)]
+    if unknown and not missing and len(unknown) == len(undescribed):
+        for name, real in zip(unknown, undescribed, strict=True):
+            message = Text(
+                f"参数列表写的是 {name}，真实的参数名却是 {real}：请改为 {real}。",
+                f"The list has {name} where the real signature has {real}: write {real}.",
+            )
+            yield Problem(listed[name].start, listed[name].end, message)
+    elif unknown and len(unknown) == len(missing):
         for name, parameter in zip(unknown, missing, strict=True):
             message = Text(
                 f"参数列表写的是 {name}，声明中却是 {parameter.name}：请把两处都写成真实的参数名。",
