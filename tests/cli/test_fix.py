@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.validator.drafts import findings
+from tests.validator.drafts import api_page, findings
 from validator.catalogue import shipped_rulebook
 from validator.checks import has_check
 from validator.checks.registry import CHECKS, Edit, Problem
@@ -103,3 +103,11 @@ def test_all_safe_fixes_together_settle_on_any_page(example, data):
         text = text[:at] + data.draw(st.sampled_from([",", "中a", "(中)", " ", "`", "。", "\n", ":"])) + text[at:]
     mended, _ = fix(example.path, text)
     assert fix(example.path, mended) == (mended, 0)
+
+
+@pytest.mark.parametrize("separator", [" - ", " ", "：", " -", " - - "])
+@pytest.mark.parametrize("signed", ["-inf", "--verbose", "-.5", "-1", "-π", "-∞"])
+def test_no_fix_takes_a_sign_for_a_separator(project, separator, signed):
+    page = project.write("a.rst", api_page("f(x)", f"**x** (float){separator}{signed} 的替换值。"))
+    project.check("--fix", "a.rst")
+    assert signed in page.read_text()

@@ -15,7 +15,9 @@ from validator.patterns import regex
 _FORM = "- **{}** (T) - ……"
 _SOUND_SEPARATORS = frozenset({") - ", ") – ", "）- ", "）– ", "） - ", "） – "})
 _GLUED_BULLET = regex(r"^[ \t]*+(-)\*\*\w", re.MULTILINE)
-_STRAY_MARKS = regex(r"(?:(?!:\w+:`)[-–—:：，,](?![0-9])[ \t]*)*")
+# A dash that touches what follows may be a minus sign or begin a flag.
+_SIGNED = r"[!-~∞α-ω]"
+_STRAY_MARKS = regex(rf"(?:(?:[-–—](?!{_SIGNED})|(?!:\w+:`)[:：，,](?![0-9]))[ \t]*)*")
 
 
 @check("api-param-line-format")
@@ -86,8 +88,7 @@ def _separator(text: str, item: ParameterItem, closing: int) -> Problem | None:
         )
     else:
         message = Text("类型和说明之间缺少「 - 」。", 'The " - " between the type and the description is missing.')
-    # A dash that touches a digit may be a minus sign.
-    safe = not (written.endswith("-") and text[end].isdigit())
+    safe = not (written.endswith(("-", "–", "—")) and re.match(_SIGNED, text[end]))
     edit = Edit(closing + 1, end, " - ")
     return Problem(closing, closing + len(written.rstrip()), message, (edit,), safe, minor=mark in ("-", "–", "—"))
 
