@@ -66,6 +66,7 @@ class _Examination:
         try:
             self.document: Document | None = Document(path, text, rulebook, surroundings)
             self._suppressions = Suppressions(self.document)
+            self._errors += self._suppressions.errors
         except Exception as error:
             self.document, self._errors = None, [_our_fault("parser", error)]
 

@@ -1,5 +1,6 @@
 """The two languages that Precedent speaks."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -37,3 +38,11 @@ def language_for(tag: str | None) -> Language:
         return DEFAULT_LANGUAGE
     # Windows spells its locales out, as in "Chinese (Simplified)_China".
     return "zh" if name.startswith(("zh", "chinese")) else "en"
+
+
+def unknown_name(what: Text, name: str, known: Iterable[str]) -> Text:
+    import difflib
+
+    near = difflib.get_close_matches(name, list(known), 1)
+    hint = Text(f"是不是 {near[0]}？", f" Did you mean {near[0]}?") if near else Text("", "")
+    return Text(f"没有名为 {name!r} 的{what.zh}。{hint.zh}", f"no {what.en} is called {name!r}.{hint.en}")

@@ -5,17 +5,20 @@
 With no id, a comment covers every convention. dochooks' own two comments cover the spacing that it checks.
 """
 
+import fnmatch
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
+from validator.catalogue import shipped_rulebook
 from validator.detection import Syntax
 from validator.document import Document
+from validator.language import Text, unknown_name
 from validator.markup.blocks import Code, walk
 from validator.markup.passage import Mask
 from validator.patterns import regex
 
-_ID = r"[a-z][a-z0-9]*+(?:-[a-z0-9]++)*+"
+_ID = r"[a-z][a-z0-9]*+(?:-[a-z0-9]++)*+(?:-\*(?!/))?"
 _COMMENT = regex(
     r"(?:<!--|#|//|/\*|\.\.)[ \t]*+(?P<tool>precedent|dochooks):[ ]?"
     r"(?P<action>skip-next-line|skip-line|skip-file|off|on)(?![\w])"
@@ -23,18 +26,21 @@ _COMMENT = regex(
 )
 _BLANK_LINES = regex(r"\s*+")
 _EVERY = "*"
+_MAX_ERRORS = 10
 _DOCHOOKS_CONVENTION = "zh-latin-spacing"
 
 
 class Suppressions:
     def __init__(self, document: Document) -> None:
         self._ranges: dict[str, list[tuple[int, int]]] = {}
+        self.errors: list[Text] = []
         text = document.text
         if "precedent:" not in text and "dochooks:" not in text:
             return
         opened: dict[str, int] = {}
         for comment, in_code in _comments(document):
             ids = [_DOCHOOKS_CONVENTION] if comment["tool"] == "dochooks" else re.findall(_ID, comment["ids"] or "")
+            ids = [one for name in ids for one in self._named(document, name, None if in_code else comment.start())]
             action = comment["action"]
             if action in ("skip-line", "skip-next-line"):
                 self._add(ids, *_line(document, comment.start(), following=action == "skip-next-line"))
@@ -50,6 +56,19 @@ class Suppressions:
         for name, start in opened.items():
             self._add([name], start, len(text))
         self._ranges = {name: _merged(ranges) for name, ranges in self._ranges.items()}
+
+    def _named(self, document: Document, name: str, blamed: int | None) -> list[str]:
+        """The ids that a name or a pattern such as `zh-*` stands for. An unknown name stays, and covers nothing."""
+        if name in document.rulebook.by_id:
+            return [name]
+        # The rulebook at hand may be a selection.
+        known = sorted({*document.rulebook.by_id, *shipped_rulebook().by_id})
+        named = fnmatch.filter(known, name)
+        if not named and blamed is not None and len(self.errors) < _MAX_ERRORS:
+            line = document.region(blamed, blamed).line
+            why = unknown_name(Text("约定", "convention"), name[:100], known)
+            self.errors.append(Text(f"第 {line} 行的注释：{why.zh}", f"The comment on line {line}: {why.en}"))
+        return named or [name]
 
     def _add(self, ids: list[str], start: int, end: int) -> None:
         for name in ids or [_EVERY]:

@@ -28,6 +28,7 @@ BOTH = ["spacing", "fullwidth"]
         ("a.rst", f"{BAD}\n\n.. precedent: off\n\n{BAD}\n\n.. precedent: on\n\n{BAD}", {1: BOTH, 9: BOTH}),
         ("a.md", f"{BAD}\n\n<!-- precedent: off zh-latin-spacing -->\n\n{BAD}", {1: BOTH, 5: ["fullwidth"]}),
         ("a.md", f"{BAD}\n\n<!-- precedent: skip-file zh-punctuation-fullwidth -->", {1: ["spacing"]}),
+        ("a.md", f"{BAD} <!-- precedent: skip-line zh-latin-* -->", {1: ["fullwidth"]}),
         ("a.md", f"{BAD} <!-- dochooks: skip-line -->", {1: ["fullwidth"]}),
         ("a.rst", f".. dochooks: skip-next-line\n{BAD}", {2: ["fullwidth"]}),
         ("a.md", f"{BAD} `<!-- precedent: skip-file -->`\n\n```\n<!-- precedent: skip-file -->\n```", {1: BOTH}),
@@ -50,3 +51,15 @@ def test_the_three_strongest_reminders_are_given_once_each_unless_suppressed(mon
     rulebook = Rulebook(tuple(replace(spacing, id=name) for name in strengths))
     report = validate("a.md", "正文。\n\n<!-- precedent: skip-file zh-d -->", rulebook)
     assert ([reminder.convention for reminder in report.reminders], report.findings) == (["zh-b", "zh-c", "zh-e"], ())
+
+
+def test_an_unknown_id_is_named_and_covers_nothing():
+    report = validate("a.md", f"\n{BAD} <!-- precedent: skip-line zh-latin-spacng -->", shipped_rulebook())
+    assert len(report.findings) == 2
+    [error] = report.errors
+    assert all(part in error.en for part in ("line 2", "zh-latin-spacng", "zh-latin-spacing"))
+
+
+def test_an_id_outside_the_selection_is_no_error():
+    selection = Rulebook((shipped_rulebook().by_id["typo"],))
+    assert not validate("a.md", f"{BAD} <!-- precedent: skip-line zh-latin-spacing -->", selection).errors

@@ -8,7 +8,7 @@ from typing import Any
 
 import rtoml
 
-from validator.language import InputError, Text
+from validator.language import InputError, Text, unknown_name
 from validator.reading import read_file
 from validator.rulebook import Rulebook, Severity, Status
 
@@ -55,7 +55,7 @@ def convention_ids(patterns: Iterable[str], rulebook: Rulebook) -> frozenset[str
     for pattern in patterns:
         in_force = (one.id for one in rulebook.conventions if one.in_force and fnmatchcase(one.id, pattern))
         if not (named := [pattern] if pattern in rulebook.by_id else list(in_force)):
-            raise InputError(_unknown(Text("约定", "convention"), pattern, rulebook.by_id))
+            raise InputError(unknown_name(Text("约定", "convention"), pattern, rulebook.by_id))
         ids.update(named)
     return frozenset(ids)
 
@@ -180,12 +180,4 @@ def _choice(value: object, key: str, allowed: Iterable[str]) -> str:
 def _expect_keys(table: Mapping[str, Any], known: tuple[str, ...]) -> None:
     for key in table:
         if key not in known:
-            raise InputError(_unknown(Text("设置", "setting"), key, known))
-
-
-def _unknown(what: Text, name: str, known: Iterable[str]) -> Text:
-    import difflib
-
-    near = difflib.get_close_matches(name, list(known), 1)
-    hint = Text(f"是不是 {near[0]}？", f" Did you mean {near[0]}?") if near else Text("", "")
-    return Text(f"没有名为 {name!r} 的{what.zh}。{hint.zh}", f"no {what.en} is called {name!r}.{hint.en}")
+            raise InputError(unknown_name(Text("设置", "setting"), key, known))
