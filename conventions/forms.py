@@ -8,8 +8,9 @@ from django.utils.translation import gettext_lazy as _
 
 from conventions import wording
 from conventions.models import Convention, Example
+from validator.catalogue import shipped_rulebook
 from validator.checks import has_check
-from validator.examples import failures
+from validator.examples import failures, misshapen
 
 
 def _with_plain_newlines(text: str) -> str:
@@ -70,7 +71,9 @@ class ExampleFormSet(forms.BaseInlineFormSet[Example, Convention, Any]):
             raise ValidationError(
                 _("A convention with a check needs a bad example and a good one: they are its tests.")
             )
-        if reasons := failures(self.instance.as_value_with(kept, evidence=())):
+        edited = self.instance.as_value_with(kept, evidence=())
+        shipped = shipped_rulebook().by_id.get(edited.id, edited)
+        if reasons := misshapen(edited.parameters, shipped.parameters) or failures(edited):
             raise ValidationError([reason[wording.active_language()] for reason in reasons])
 
     def _convention_is_valid(self) -> bool:

@@ -5,8 +5,10 @@ Those under `python/paddle/` are Paddle's source.
 """
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import PurePosixPath
+from typing import Any
 
 from validator.checks import has_check
 from validator.engine import validate
@@ -29,6 +31,20 @@ def failures(convention: Convention) -> list[Text]:
     rulebook = Rulebook((replace(convention, status=Status.ACTIVE),))
     outcomes = ((number, _failure(example, rulebook)) for number, example in enumerate(convention.examples, 1))
     return [Text(f"示例 {number}：{why.zh}", f"Example {number}: {why.en}") for number, why in outcomes if why]
+
+
+def misshapen(parameters: Mapping[str, Any], shipped: Mapping[str, Any]) -> list[Text]:
+    """Entries that lack a key which every shipped one has. An example rarely reaches a term that was just added."""
+    reasons = []
+    for name, models in shipped.items():
+        entries = parameters.get(name)
+        if not (isinstance(entries, list) and models and isinstance(models, list)):
+            continue
+        required = set.intersection(*(set(model) if isinstance(model, dict) else set() for model in models))
+        for number, entry in enumerate(entries, 1):
+            if keys := ", ".join(sorted(required.difference(entry if isinstance(entry, dict) else ()))):
+                reasons.append(Text(f"{name} 的第 {number} 项缺少 {keys}。", f"Entry {number} of {name} lacks {keys}."))
+    return reasons
 
 
 def validate_example(path: str, content: str, rulebook: Rulebook) -> Report:

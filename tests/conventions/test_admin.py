@@ -1,3 +1,4 @@
+import json
 from html.parser import HTMLParser
 
 import pytest
@@ -120,6 +121,15 @@ def test_parameters_that_break_the_check_are_refused_whoever_saves(client, djang
     client.force_login(editor)
     row = Convention.objects.get(slug="guide-no-deprecated")
     assert "Example" in save(client, address(row), {"parameters": "{}"})
+
+
+def test_a_new_term_that_no_example_reaches_must_be_complete(admin_client):
+    row = Convention.objects.get(slug="guide-no-deprecated")
+    parameters = json.loads(row.parameters)
+    parameters["deprecated"].append({"name": "OldThing"})
+    refusal = save(admin_client, address(row), {"parameters": json.dumps(parameters)})
+    assert "of deprecated lacks" in refusal
+    assert "since" in refusal
 
 
 @pytest.mark.parametrize(
