@@ -1,6 +1,8 @@
 """The `precedent` command. Django is imported only by the commands that need it, so that `check` starts fast."""
 
+import errno
 import io
+import os
 import sys
 from typing import Any
 
@@ -9,16 +11,28 @@ import click
 from precedent.commands.check import check
 from precedent.commands.explain import explain
 from precedent.commands.index import index
-from precedent.commands.options import COULD_NOT_RUN
+from precedent.commands.options import COULD_NOT_RUN, INTERRUPTED, OUTPUT_CLOSED
 
 
 class _Commands(click.Group):
+    """click would end every failure with status 1, which here means findings."""
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except click.ClickException as error:
-            # click's own status for this is 1, which here means findings.
             error.show()
+            ctx.exit(COULD_NOT_RUN)
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
+        except OSError as error:
+            if error.errno not in (errno.EPIPE, errno.ENOSPC):
+                raise
+            # Or Python would try to write the rest as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if error.errno == errno.EPIPE:
+                ctx.exit(OUTPUT_CLOSED)
+            click.ClickException(str(error)).show()
             ctx.exit(COULD_NOT_RUN)
 
 

@@ -65,7 +65,8 @@ def check(
 ) -> None:
     """Report what a reviewer would ask for in each file, or in each page and source file of a folder.
 
-    The exit status is 0 when all is clean, 1 for an error or a warning, and 2 when a file could not be checked.
+    The exit status is 1 for a finding at or above --fail-on, 2 for bad options or settings or a file that could not
+    be checked or fixed, and otherwise 0.
     """
     if write_baseline and (diff or baseline):
         raise click.UsageError("--write-baseline records every finding, so it cannot go with --diff or --baseline.")

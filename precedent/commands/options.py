@@ -9,6 +9,9 @@ from validator.language import LANGUAGES, Language, language_for
 
 FINDINGS = 1
 COULD_NOT_RUN = 2
+# What a shell reports for SIGINT and SIGPIPE.
+INTERRUPTED = 130
+OUTPUT_CLOSED = 141
 
 
 def locale_language() -> Language:

@@ -16,14 +16,14 @@ class Tally:
 
     def add(self, outcome: Outcome) -> None:
         report = outcome.report
-        self.files += not report.errors
+        self.files += bool(report.findings or report.reminders or not report.errors)
         self.unchecked += bool(report.errors)
         self.fixed += outcome.fixed
         self.fails |= outcome.fails
         for finding in report.findings:
             counts = self._counts[finding.convention]
             counts[finding.severity] += 1
-            if finding.fix and finding.fix.safe:
+            if finding.fix and finding.fix.safe and not report.errors:
                 counts["fixable"] += 1
         for reminder in report.reminders:
             self._counts[reminder.convention]["reminder"] += 1

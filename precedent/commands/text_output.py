@@ -101,7 +101,8 @@ def print_summary(tally: Tally, language: Language) -> None:
         )
     ]
     if tally.unchecked:
-        lines.append(Text(f"另有 {tally.unchecked} 个未能完成。", f"{tally.unchecked} more could not be finished."))
+        unfinished = _count(tally.unchecked, "file")
+        lines.append(Text(f"有 {tally.unchecked} 个文件未能完成。", f"{unfinished} could not be finished."))
     if tally.fixed:
         lines.append(Text(f"已修复 {tally.fixed} 处。", f"Fixed {_count(tally.fixed, 'finding')}."))
     if fixable:
