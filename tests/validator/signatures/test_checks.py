@@ -46,7 +46,7 @@ def test_a_declaration_is_blamed_only_as_far_as_no_other_release_explains_it(dec
 
 
 def test_a_stray_item_is_given_the_real_name_that_the_declaration_lacks():
-    page = api_page("hypot(x)", *items("x", "ys"))
+    page = api_page("hypot(x, name=None)", *items("x", "ys", "name"))
     messages = [one.message.en for one in findings(page, "api-params-match-signature")]
     assert "The list has ys where the real signature has y: write y." in messages
 

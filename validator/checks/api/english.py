@@ -113,7 +113,7 @@ def _dtypes(item: ParameterItem, english: Described, api: Api) -> Iterator[Probl
     if len(english.dtypes) < 2:  # One alone is usually a default or an example.
         return
     here = dtypes_in(" ".join(passage.text for passage in item.passages))
-    if set(here) != set(english.dtypes):
+    if _as_stored(here) != _as_stored(english.dtypes):
         listed = Text("是 " + "、".join(here), ", ".join(here)) if here else Text("没有写明", "not given")
         message = Text(
             f"{item.name} 的数据类型在这里{listed.zh}，英文文档中是 {'、'.join(english.dtypes)}：请统一两处。",
@@ -135,3 +135,8 @@ def _undocumented(entry: Entry, api: Api, english: English) -> Iterator[Problem]
             f"The docstring's list of parameters lacks {names}: describe each there too.",
         )
         yield Problem(items[0].start, items[0].end, message, minor=True)
+
+
+def _as_stored(dtypes: Iterable[str]) -> set[str]:
+    """NumPy has no bfloat16, so Paddle's source and docstrings call it uint16."""
+    return {"uint16" if dtype == "bfloat16" else dtype for dtype in dtypes}
