@@ -5,6 +5,7 @@ import pytest
 from tests.validator.drafts import api_page, findings, fixed, mapping_page, marked
 from validator.catalogue import shipped_rulebook
 from validator.engine import examine
+from validator.examples import validate_example
 from validator.surroundings import NOWHERE
 
 
@@ -170,3 +171,11 @@ def test_mapping_targets(torch, paddle, advice):
 def test_a_composite_that_ignores_a_namesake_earns_a_reminder(composite, count):
     text = mapping_page("torch.sinc(input)", "", (), [("", "torch.sinc(x)", composite)], category="组合替代实现")
     assert len(cues(text, "mapping-target-api")) == count
+
+
+@pytest.mark.parametrize(("english", "count"), [("uint16", 0), ("bfloat16", 0), ("float16", 1)])
+def test_uint16_in_a_docstring_is_bfloat16(english, count):
+    page = api_page("shift(x)", "**x** (Tensor) - 输入，数据类型为 bfloat16、float32。")
+    source = f'def shift(x):\n    """Shifts.\n\n    Args:\n        x (Tensor): Of {english} or float32.\n    """\n'
+    report = validate_example("a_cn.rst", f"{page}\n-- python/paddle/__init__.py --\n{source}", shipped_rulebook())
+    assert sum(one.convention == "api-en-consistency" for one in report.findings) == count
