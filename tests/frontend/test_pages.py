@@ -34,11 +34,12 @@ def test_every_convention_and_dispute_has_its_page(client, catalogue, language):
         assert all(escape(example.content) in page for example in convention.examples)
         assert all(f"<dt>{name}</dt>" in page for name in convention.parameters)
         assert all(f"/disputes/{dispute.id}/" in page for dispute in catalogue.disputes_about(convention.id))
+    overview = client.get("/disputes/").text
     for dispute in catalogue.disputes:
         response = client.get(f"/disputes/{dispute.id}/", {"lang": language})
         assert listed(response) == list(dispute.conventions)
         assert all(item.url in response.text for position in dispute.positions for item in position.evidence)
-        assert f"/disputes/{dispute.id}/" in client.get("/disputes/").text
+        assert f"/disputes/{dispute.id}/" in overview
 
 
 def test_prose_is_markdown_without_images_scripts_or_styles(client):

@@ -12,9 +12,11 @@ SHOWN = re.compile(
 )
 
 
-@pytest.mark.parametrize("name", ["api-page.rst", "mapping-page.md", "guide.md"])
+@pytest.mark.parametrize("name", ["api-page.rst", "mapping-page.md", "guide.md", "rfc.md", "kernel.cc"])
 def test_the_command_line_rest_and_the_page_agree(client, catalogue, tmp_path, name):
-    path = EXAMPLES / name
+    (tmp_path / "precedent.toml").touch()  # The nearest settings win, so none from further up apply.
+    path = tmp_path / name
+    path.write_bytes((EXAMPLES / name).read_bytes())
     draft = {"path": str(path), "content": path.read_text(encoding="utf-8")}
     printed = json.loads(run(tmp_path, "check", str(path), "--format", "json", "--lang", "en").stdout)
     assert printed["findings"]
