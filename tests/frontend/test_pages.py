@@ -1,4 +1,5 @@
 import re
+from functools import cache
 from html import escape
 
 import pytest
@@ -7,6 +8,7 @@ from django.db import OperationalError, connection
 from django.test import Client
 
 from conventions.models import Convention, Dispute, Evidence, Example, Position
+from conventions.selectors import current_rulebook
 from frontend import first_maintainer
 from tests.conventions.fixtures import COMMA_CONVENTION, COMMA_DRAFT, MARKUP
 
@@ -27,7 +29,9 @@ def test_home_lists_everything_until_there_is_a_query(client, catalogue):
 
 
 @pytest.mark.parametrize("language", ["zh", "en"])
-def test_every_convention_and_dispute_has_its_page(client, catalogue, language):
+def test_every_convention_and_dispute_has_its_page(client, catalogue, language, monkeypatch):
+    # The rulebook does not change here, and reading it for each page would take most of the time.
+    monkeypatch.setattr("frontend.views.current_rulebook", cache(current_rulebook))
     for convention in catalogue.conventions:
         page = client.get(f"/conventions/{convention.id}/", {"lang": language}).text
         assert all(f'href="{source}"' in page for source in convention.sources)
