@@ -30,12 +30,8 @@ class Request:
     wants_traces: bool = False
 
     def over(self, settings: Settings) -> Settings:
-        if self.select is not None:
-            settings = replace(settings, select=self.select, ignore=frozenset())
         return replace(
-            settings,
-            ignore=settings.ignore | self.ignore,
-            edition=self.edition or settings.edition,
+            settings.amended(self.select, self.ignore, self.edition),
             fail_on=self.fail_on or settings.fail_on,
             baseline=None if self.wants_traces else self.baseline or settings.baseline,
             signatures=self.signatures or settings.signatures,

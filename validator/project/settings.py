@@ -35,6 +35,11 @@ class Settings:
     signatures: Path | None = None
     paddle_source: Path | None = None
 
+    def amended(self, select: frozenset[str] | None, ignore: frozenset[str], edition: str | None) -> "Settings":
+        """A new selection starts afresh, without what was ignored before it."""
+        base = self if select is None else replace(self, select=select, ignore=frozenset())
+        return replace(base, ignore=base.ignore | ignore, edition=edition or self.edition)
+
     def applied_to(self, rulebook: Rulebook) -> Rulebook:
         """Naming a convention that is only proposed turns it on."""
         severities, chosen = dict(self.severity), []
@@ -102,14 +107,7 @@ class SettingsFile:
         )
 
         def amend(settings: Settings) -> Settings:
-            if select is not None:
-                settings = replace(settings, select=select, ignore=frozenset())
-            return replace(
-                settings,
-                ignore=settings.ignore | ignore,
-                severity=settings.severity + severity,
-                edition=edition or settings.edition,
-            )
+            return replace(settings.amended(select, ignore, edition), severity=settings.severity + severity)
 
         return amend
 
