@@ -9,7 +9,7 @@ from validator.pages.defaults import canonical, stated_defaults
 from validator.signatures.comparison import Difference, Fault, differences
 from validator.signatures.model import Api
 
-_RECEIVERS = ("self", "cls", "ctx")
+RECEIVERS = ("self", "cls", "ctx")
 
 
 def named_entries(document: Document) -> Iterator[tuple[Entry, str | None]]:
@@ -69,7 +69,7 @@ def against_real(entry: Entry, api: Api) -> list[Difference]:
     found = differences(written, api, expected)
     if found and api.kind != "function" and written:
         first = written[0]
-        if first.name in _RECEIVERS and all(one.name != first.name for call in api.calls for one in call):
+        if first.name in RECEIVERS and all(one.name != first.name for call in api.calls for one in call):
             found = differences(written[1:], api, expected)
         elif api.name.startswith("paddle.Tensor.") and first.default is None:
             # A Tensor method's receiver has whatever name the function gives it.

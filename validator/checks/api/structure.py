@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from validator.checks.api.declaration import is_misplaced
-from validator.checks.api.real import against_real, is_unknown_member, named_entries, unless_removed
+from validator.checks.api.real import RECEIVERS, against_real, is_unknown_member, named_entries, unless_removed
 from validator.checks.registry import Cue, Edit, Parameters, Problem, check, excerpt
 from validator.checks.signature_problems import signature_problems
 from validator.document import Document
@@ -18,7 +18,6 @@ from validator.patterns import regex
 from validator.signatures.comparison import Difference, Fault, explained
 
 _PREFIX = "cn_api_"
-_RECEIVERS = ("self", "cls", "ctx")
 _LEADING_NAME = regex(r"[-\s*`\\]*+([\w\\]++)[*`\s]*+(?:[-–(（:：]|$)", re.ASCII)
 
 
@@ -102,7 +101,7 @@ def params_match_signature(document: Document, parameters: Parameters) -> Iterat
 def _compare(entry: Entry, signature: Signature, found: list[Difference]) -> Iterator[Problem]:
     """The list against the declaration, but for what is the declaration's fault, and so in `found` already."""
     at_fault = (one for one in found if one.fault in (Fault.RENAMED, Fault.UNKNOWN, Fault.MISSING))
-    skipped = {*_RECEIVERS, *(side.name for one in at_fault for side in (one.written, one.real) if side)}
+    skipped = {*RECEIVERS, *(side.name for one in at_fault for side in (one.written, one.real) if side)}
     declared = {name: parameter for name, parameter in entry.declared.items() if name not in skipped}
     listed = {name: item for item in entry.items for name in item.names if name not in skipped}
     missing = [parameter for name, parameter in declared.items() if name not in listed and not parameter.stars]
