@@ -1,23 +1,12 @@
 """The two languages that Precedent speaks."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal
 
-Language = Literal["zh", "en"]
+from equivalence.language import Language as Language
+from equivalence.language import Text as Text
+
 LANGUAGES: tuple[Language, ...] = ("zh", "en")
 DEFAULT_LANGUAGE: Language = "zh"
-
-
-@dataclass(frozen=True, slots=True)
-class Text:
-    """One statement in both languages."""
-
-    zh: str
-    en: str
-
-    def __getitem__(self, language: Language) -> str:
-        return self.zh if language == "zh" else self.en
 
 
 class InputError(Exception):
