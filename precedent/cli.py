@@ -12,6 +12,9 @@ from precedent.commands.check import check
 from precedent.commands.explain import explain
 from precedent.commands.index import index
 from precedent.commands.options import COULD_NOT_RUN, INTERRUPTED, OUTPUT_CLOSED
+from precedent.commands.serve import serve
+from precedent.commands.token import token
+from precedent.commands.worker import worker
 
 
 class _Commands(click.Group):
@@ -49,16 +52,9 @@ def main() -> None:
 main.add_command(check)
 main.add_command(explain)
 main.add_command(index)
-
-
-@main.command()
-@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 picks a free one.")
-def serve(host: str, port: int) -> None:
-    """Migrate, load the catalogue and run the web app until stopped."""
-    from precedent import server
-
-    server.serve(host, port)
+main.add_command(serve)
+main.add_command(token)
+main.add_command(worker)
 
 
 @main.command(context_settings={"ignore_unknown_options": True, "help_option_names": []})

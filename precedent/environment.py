@@ -8,6 +8,7 @@ from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import dj_database_url
 import platformdirs
@@ -37,6 +38,13 @@ def whole_number(name: str, default: int) -> int:
     if value and not re.fullmatch(r"[0-9]{1,9}", value):
         raise ImproperlyConfigured(f"{name} must be a whole number from 0 to 999999999, not {value!r}.")
     return int(value) if value else default
+
+
+def seconds(name: str, default: float) -> float:
+    value = _value(name)
+    if value and not (re.fullmatch(r"[0-9]{1,4}(\.[0-9]+)?", value) and 0.1 <= float(value) <= 3600):
+        raise ImproperlyConfigured(f"{name} must be a number of seconds from 0.1 to 3600, not {value!r}.")
+    return float(value) if value else default
 
 
 def allowed_hosts() -> list[str]:
@@ -90,6 +98,20 @@ def _postgresql(url: str) -> dict[str, Any]:
         ) from error
     config["OPTIONS"] = {"connect_timeout": 5, **config.get("OPTIONS", {})}
     return config
+
+
+def redis_url() -> str:
+    """Empty if the embedded broker is to be used."""
+    url = _value("REDIS_URL")
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        is_server = parts.scheme in ("redis", "rediss") and parts.hostname and parts.port != 0
+        if not url or (is_server and re.fullmatch(r"/?[0-9]*", parts.path)):
+            return url
+    # The value is not quoted: it may hold a password.
+    raise ImproperlyConfigured(
+        "REDIS_URL must look like redis://:PASSWORD@HOST:PORT/NUMBER, with special characters percent-encoded."
+    )
 
 
 def secret_key() -> str:

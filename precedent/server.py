@@ -7,33 +7,30 @@ import ipaddress
 import os
 import signal
 import socket
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 import click
-import django
 from django.conf import settings
-from django.core.exceptions import ImproperlyConfigured
-from django.core.management import call_command, execute_from_command_line
+from django.core.management import execute_from_command_line
 from django.core.wsgi import get_wsgi_application
-from django.db import DatabaseError, connections
+from django.db import connections
 from django.urls import reverse
 from waitress.server import create_server
 
 from precedent import environment
+from precedent.startup import django_started, prepare_database
 
 # Above Django's limit, so that a request which is somewhat too large gets our explanation.
 MAX_BUFFERED_BODY = 64 * 1024 * 1024
 
 
-def serve(host: str, port: int) -> None:
+def serve(host: str, port: int, *, with_workers: bool) -> None:
     """Migrate, load the catalogue and answer requests until SIGTERM or Ctrl-C."""
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
     with suppress(KeyboardInterrupt), _listen(host, port) as listener:
-        with _plain_errors():
-            _set_up_django()
-            _prepare_database()
+        with django_started():
+            prepare_database()
             name = _public_name(host, listener)
             settings.ALLOWED_HOSTS.append(name)
             greeting = _greeting(f"http://{name}:{listener.getsockname()[1]}")
@@ -47,24 +44,11 @@ def serve(host: str, port: int) -> None:
 
 def manage(arguments: list[str]) -> None:
     """Run a Django management command, making the embedded database first if it is missing."""
-    with _plain_errors():
-        _set_up_django()
+    with django_started():
         embedded = environment.embedded_database()
         if embedded and not embedded.exists():
-            _prepare_database()
+            prepare_database()
         execute_from_command_line(["precedent manage", *arguments])
-
-
-@contextmanager
-def _plain_errors() -> Iterator[None]:
-    try:
-        yield
-    except ImproperlyConfigured as error:
-        raise click.ClickException(str(error)) from error
-    except DatabaseError as error:
-        place = environment.embedded_database() or "DATABASE_URL"
-        cause = " ".join(str(error).partition("\n")[0].split())
-        raise click.ClickException(f"The database at {place} cannot be used: {cause}") from error
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -90,23 +74,6 @@ def _public_name(host: str, listener: socket.socket) -> str:
     if bound.is_unspecified:
         return "127.0.0.1" if bound.version == 4 else "[::1]"
     return f"[{host}]" if ":" in host else host
-
-
-def _set_up_django() -> None:
-    os.environ["DJANGO_SETTINGS_MODULE"] = "precedent.settings"
-    environment.prepare_data_dir()
-    django.setup()
-
-
-def _prepare_database() -> None:
-    from conventions.services import load_catalogue
-    from validator.catalogue import shipped_rulebook
-
-    call_command("migrate", interactive=False, verbosity=0)
-    if held_back := load_catalogue(shipped_rulebook()):
-        click.echo(
-            f"Kept a maintainer's version in place of the catalogue's newer one: {', '.join(held_back)}", err=True
-        )
 
 
 def _greeting(origin: str) -> str:

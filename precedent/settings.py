@@ -17,6 +17,14 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 RATE_LIMIT = environment.whole_number("PRECEDENT_RATE_LIMIT", default=600)
 REQUIRE_SIGN_IN = environment.flag("PRECEDENT_REQUIRE_SIGN_IN")
+# Each user's quota; 0 lifts a limit.
+DRAFTS_IN_FLIGHT = environment.whole_number("PRECEDENT_DRAFTS_IN_FLIGHT", default=50)
+DRAFT_RUNS_PER_DAY = environment.whole_number("PRECEDENT_DRAFT_RUNS_PER_DAY", default=2000)
+DRAFTS_STORED = environment.whole_number("PRECEDENT_DRAFTS_STORED", default=2000)
+REDIS_URL = environment.redis_url()
+EMBEDDED_BROKER = environment.data_dir() / "broker.sqlite3"
+LEASE_SECONDS = environment.seconds("PRECEDENT_LEASE_SECONDS", default=20)
+SWEEP_SECONDS = environment.seconds("PRECEDENT_SWEEP_SECONDS", default=2)
 # Escaping can make a 2 MB draft six times as long: a form sends each newline as %0D%0A.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 1024 * 1024
 CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 10_000}}}
@@ -24,7 +32,10 @@ CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"
 INSTALLED_APPS = [
     "frontend",
     "api",
+    "drafts",
     "conventions",
+    "experiments",
+    "jobs",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -88,7 +99,10 @@ LOCALE_PATHS = [Path(__file__).parent / "locale"]
 TIME_ZONE = "UTC"
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["rest_framework.authentication.SessionAuthentication"],
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "api.authentication.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
     "DEFAULT_PERMISSION_CLASSES": ["api.permissions.MayRead"],
     "DEFAULT_PARSER_CLASSES": ["api.parsers.JSONParser", "rest_framework.parsers.FormParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],

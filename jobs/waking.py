@@ -1,0 +1,41 @@
+"""Telling workers that a queue has work, from a thread, so that a broker that is down delays nobody."""
+
+import logging
+import threading
+from contextlib import suppress
+from functools import cache
+from queue import Full
+from queue import Queue as Outbox
+
+logger = logging.getLogger(__name__)
+
+# A message that does not fit is not missed: the next sweep sends another.
+OUTBOX_SIZE = 100
+
+
+def wake(queue: str) -> None:
+    with suppress(Full):
+        _outbox().put_nowait(str(queue))
+
+
+@cache
+def _outbox() -> Outbox[str]:
+    outbox: Outbox[str] = Outbox(OUTBOX_SIZE)
+    threading.Thread(target=_send_forever, args=[outbox], name="waking", daemon=True).start()
+    return outbox
+
+
+def _send_forever(outbox: Outbox[str]) -> None:
+    from jobs import broker  # Celery is slow to import, and most commands never need it.
+
+    was_reachable = True
+    while True:
+        queue = outbox.get()
+        try:
+            broker.send_wake_up(queue)
+        except Exception as error:  # Each transport has its own.
+            if was_reachable:
+                logger.warning("The broker cannot be reached, so jobs wait until it can: %s", error)
+            was_reachable = False
+        else:
+            was_reachable = True

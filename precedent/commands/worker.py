@@ -1,0 +1,23 @@
+import click
+
+MAX_CONCURRENCY = 64
+
+
+@click.command()
+@click.option(
+    "--queues",
+    metavar="NAMES",
+    help="Any of checks, examples and gpu, separated by commas.  [default: all, gpu only with a card]",
+)
+@click.option(
+    "--concurrency",
+    type=click.IntRange(1, MAX_CONCURRENCY),
+    default=1,
+    show_default=True,
+    help="Worker processes for each queue.",
+)
+def worker(queues: str | None, concurrency: int) -> None:
+    """Run background jobs until stopped."""
+    from precedent.workers.command import work
+
+    work(queues, concurrency)

@@ -1,0 +1,91 @@
+"""Setting Django and its database up for a command.
+
+Django's apps can be imported only once it is set up, hence the imports inside functions.
+"""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+import click
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import call_command
+from django.db import DatabaseError, connection
+
+from precedent import environment
+
+PREPARATION_WAIT_SECONDS = 300
+# Any number, as long as every process uses the same.
+_POSTGRESQL_LOCK = 0x70726563
+
+
+@contextmanager
+def django_started() -> Iterator[None]:
+    """Inside, a bad setting or an unusable database ends the command with one line."""
+    try:
+        os.environ["DJANGO_SETTINGS_MODULE"] = "precedent.settings"
+        environment.prepare_data_dir()
+        django.setup()
+        yield
+    except ImproperlyConfigured as error:
+        raise click.ClickException(str(error)) from error
+    except DatabaseError as error:
+        place = environment.embedded_database() or "DATABASE_URL"
+        cause = " ".join(str(error).partition("\n")[0].split())
+        raise click.ClickException(f"The database at {place} cannot be used: {cause}") from error
+
+
+@contextmanager
+def prepared() -> Iterator[None]:
+    """With a database of this version. The embedded one is made or upgraded; a shared one is left to `serve`."""
+    with django_started():
+        with _alone():
+            if _lacks_migrations():
+                if not environment.embedded_database():
+                    raise click.ClickException(
+                        "The database at DATABASE_URL is empty or of an older version: run `precedent serve` first."
+                    )
+                _migrate_and_load()
+        yield
+
+
+def prepare_database() -> None:
+    with _alone():
+        _migrate_and_load()
+
+
+def _lacks_migrations() -> bool:
+    from django.db.migrations.executor import MigrationExecutor
+
+    executor = MigrationExecutor(connection)
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+def _migrate_and_load() -> None:
+    from conventions.services import load_catalogue
+    from validator.catalogue import shipped_rulebook
+
+    call_command("migrate", interactive=False, verbosity=0)
+    if held_back := load_catalogue(shipped_rulebook()):
+        click.echo(
+            f"Kept a maintainer's version in place of the catalogue's newer one: {', '.join(held_back)}", err=True
+        )
+
+
+@contextmanager
+def _alone() -> Iterator[None]:
+    """Commands that start together prepare the database one after another. A process that dies lets go."""
+    if embedded := environment.embedded_database():
+        # An empty database is a file lock that works on every system.
+        with closing(sqlite3.connect(embedded.with_suffix(".lock"), timeout=PREPARATION_WAIT_SECONDS)) as lock:
+            lock.execute("BEGIN EXCLUSIVE")
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [_POSTGRESQL_LOCK])
+    try:
+        yield
+    finally:
+        connection.close()

@@ -1,0 +1,1 @@
+"""Starting, watching and stopping the Celery workers of `precedent serve` and `precedent worker`."""
