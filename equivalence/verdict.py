@@ -23,6 +23,7 @@ class Aspect(StrEnum):
     """What differs, from mildest to gravest."""
 
     DTYPE = "dtype"
+    DEVICE = "device"
     REQUIRES_GRAD = "requires_grad"
     GRADIENT = "gradient"
     RAISES = "raises"

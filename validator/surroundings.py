@@ -1,9 +1,15 @@
 """What is known about a draft besides its text. A pasted draft has none of it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
+from typing import TYPE_CHECKING
 
 from validator.files import Files
+
+if TYPE_CHECKING:
+    from equivalence.pair import Pair
+    from equivalence.verdict import Verdict
 
 
 @dataclass(frozen=True)
@@ -15,6 +21,8 @@ class Surroundings:
     paddle_source: PurePosixPath | None = None
     # The edition of the specifications that the page is held to; without one, each edition's forms pass.
     edition: str | None = None
+    # What running a pair showed. The validator itself never runs code.
+    verdict_of: "Callable[[Pair], Verdict | None] | None" = None
 
 
 NOWHERE = Surroundings()

@@ -19,7 +19,7 @@ _IDENTIFIER = regex(r"[A-Za-z_]\w*", re.ASCII)
 _EXAMPLES_TITLE = regex(r"(?:转写|代码)[示实]例")
 _TABLE_TITLE = regex(r"参数(?:映射|差异|对[比应照])")
 _NO_NAME = frozenset({"-", "None", "N/A"})
-_PYTHON = frozenset({"", "python", "python3", "py"})
+PYTHON = frozenset({"", "python", "python3", "py"})
 
 
 @dataclass(slots=True)
@@ -74,7 +74,7 @@ class ConversionExample:
 
     @cached_property
     def halves(self) -> list[Half]:
-        return [half for code in self.code if code.language in _PYTHON for half in halves_of(code)]
+        return [half for code in self.code if code.language in PYTHON for half in halves_of(code)]
 
     @cached_property
     def pairs(self) -> list[Pair]:

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Literal
 
+from equivalence.pair import Framework as Framework
 from validator.markup.blocks import Code
 from validator.patterns import regex
 
@@ -19,7 +19,6 @@ _FILE_NAME = "<draft>"
 # A draft's doubtful escapes are not this program's warnings.
 warnings.filterwarnings("ignore", module=re.escape(_FILE_NAME))
 
-Framework = Literal["torch", "paddle"]
 _NAME = r"(?:(?P<torch>(?:py)?torch(?:vision)?)|paddle(?:paddle|nlp|formers)?)"
 # `# PyTorch 写法`, `# paddle:` and `# 当 sorted 为 True 时，torch 写法` mark a half; `# PyTorch 的参数…` does not.
 _MARKER = regex(
@@ -41,6 +40,10 @@ class Half:
     def _code(self) -> list[str]:
         lines = [line for _, line in self.lines] or [""]
         return textwrap.dedent("\n".join(lines)).split("\n") if lines[0][:1] in " \t" else lines
+
+    @property
+    def code(self) -> str:
+        return "\n".join(self._code).rstrip()
 
     @cached_property
     def _parsed(self) -> ast.Module | SyntaxError | None:

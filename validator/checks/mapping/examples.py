@@ -72,6 +72,15 @@ def _shown(overload: Overload, example: ConversionExample) -> set[str]:
 
 @check("mapping-example-wrong")
 def example_wrong(document: Document, parameters: Parameters) -> Iterator[Problem]:
+    if not (verdict_of := document.surroundings.verdict_of):
+        return _faults_in_text(document, parameters)
+    from validator.checks.mapping.runs import faults_by_running  # Only a run pays for importing it.
+
+    in_text = list(_faults_in_text(document, parameters))
+    return chain(in_text, faults_by_running(document, verdict_of, in_text))
+
+
+def _faults_in_text(document: Document, parameters: Parameters) -> Iterator[Problem]:
     for overload in document.mapping.overloads:
         if not overload.examples:
             continue
