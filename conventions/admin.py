@@ -8,9 +8,9 @@ from django.http import HttpRequest
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from conventions import selectors, services
+from conventions import experiments, selectors, services
 from conventions.forms import ConventionForm, ExampleForm, ExampleFormSet, MultilineField
-from conventions.models import Convention, Dispute, Evidence, Example, Position
+from conventions.models import Convention, Dispute, Evidence, Example, ExperimentPair, Position
 from conventions.wording import active_language
 from validator.catalogue import shipped_rulebook
 from validator.checks import has_check
@@ -52,11 +52,16 @@ class PositionInline(PartInline):
     verbose_name_plural = _("positions (open a saved one to edit its evidence)")
 
 
+class ExperimentPairInline(PartInline):
+    model = ExperimentPair
+    fields = ("title_zh", "title_en", "torch", "paddle")
+
+
 class EntryAdmin(admin.ModelAdmin[Row]):
     """A shipped entry keeps its id and cannot be deleted: the next start would only bring it back."""
 
     formfield_overrides = _TEXT_AREAS
-    actions = ("restore",)
+    actions: Any = ("restore",)
     save_on_top = True
     list_per_page = 250
     readonly_fields: ClassVar[tuple[str, ...]] = ("saved_origin",)
@@ -85,6 +90,8 @@ class EntryAdmin(admin.ModelAdmin[Row]):
         for row in rows:
             if row.slug in entries:
                 services.store_shipped(entries[row.slug])
+                if isinstance(row, Dispute):
+                    experiments.run_if_changed(row)
                 done = gettext("Restored the catalogue's version of %(id)s.") % {"id": row.slug}
                 self.log_change(request, row, done)
                 self.message_user(request, done, messages.SUCCESS)
@@ -133,7 +140,8 @@ class ConventionAdmin(EntryAdmin[Convention]):
 
 @admin.register(Dispute)
 class DisputeAdmin(EntryAdmin[Dispute]):
-    inlines = (PositionInline,)
+    inlines = (PositionInline, ExperimentPairInline)
+    actions = ("restore", "run_again")
     list_display = ("slug", "question", "settled", "origin")
     search_fields = ("slug", "question_zh", "question_en")
     autocomplete_fields = ("conventions",)
@@ -151,6 +159,18 @@ class DisputeAdmin(EntryAdmin[Dispute]):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Dispute]:
         return selectors.disputes()
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        experiments.run_if_changed(form.instance)
+
+    @admin.action(description=_("Run the experiments again"), permissions=["change"])
+    def run_again(self, request: HttpRequest, rows: QuerySet[Dispute]) -> None:
+        for row in rows:
+            if experiments.run_again(row):
+                self.message_user(request, gettext("Queued the pairs of %(id)s.") % {"id": row.slug}, messages.SUCCESS)
+            else:
+                self.message_user(request, gettext("%(id)s has no pair to run.") % {"id": row.slug}, messages.WARNING)
 
     @admin.display(description=_("question"))
     def question(self, row: Dispute) -> str:

@@ -12,8 +12,11 @@ from django.utils.translation import gettext_lazy as _
 
 from conventions import wording
 from conventions.validators import validate_id, validate_parameters, validate_repositories, validate_repository
+from experiments.models import Experiment
 from validator import rulebook
 from validator.language import Text
+
+MAX_CODE_LENGTH = 20_000
 
 
 def _in_both_languages_or_neither(field: str) -> Q:
@@ -150,7 +153,37 @@ class Dispute(Entry):
             experiment=Text(self.experiment_zh, self.experiment_en) if self.experiment_zh else None,
             ruling=Text(self.ruling_zh, self.ruling_en) if self.ruling_zh else None,
             ruled_on=self.ruled_on,
+            pairs=tuple(pair.as_value() for pair in self.pairs.all()),
         )
+
+
+class ExperimentPair(models.Model):
+    dispute = models.ForeignKey(Dispute, models.CASCADE, related_name="pairs", verbose_name=_("dispute"))
+    title_zh = models.CharField(_("title (Chinese)"), max_length=300)
+    title_en = models.CharField(_("title (English)"), max_length=300)
+    torch = models.TextField(_("PyTorch code"), max_length=MAX_CODE_LENGTH)
+    paddle = models.TextField(_("Paddle code"), max_length=MAX_CODE_LENGTH)
+
+    class Meta:
+        verbose_name = _("pair to run")
+        verbose_name_plural = _("pairs to run")
+        ordering = ("pk",)
+
+    def __str__(self) -> str:
+        return Text(self.title_zh, self.title_en)[wording.active_language()]
+
+    def as_value(self) -> rulebook.ExperimentPair:
+        return rulebook.ExperimentPair(Text(self.title_zh, self.title_en), self.torch, self.paddle)
+
+
+class DisputeExperiment(models.Model):
+    """The latest run of a dispute's pairs. It is no part of the rulebook, so it has a table of its own."""
+
+    dispute = models.OneToOneField(Dispute, models.CASCADE, related_name="+")
+    experiment = models.OneToOneField(Experiment, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return str(self.dispute)
 
 
 class Position(models.Model):

@@ -8,7 +8,7 @@ from typing import TypeVar
 from django.db import transaction
 
 from conventions import selectors
-from conventions.models import Convention, Dispute, Evidence, Example, Position
+from conventions.models import Convention, Dispute, Evidence, Example, ExperimentPair, Position
 from validator import rulebook
 from validator.language import LANGUAGES, Text
 from validator.rulebook import Rulebook, Status, to_data
@@ -91,6 +91,12 @@ def _store_disputes(entries: list[rulebook.Dispute]) -> None:
     ]
     _insert_or_overwrite(Dispute, rows)
     Position.objects.filter(dispute__in=rows).delete()
+    ExperimentPair.objects.filter(dispute__in=rows).delete()
+    ExperimentPair.objects.bulk_create(
+        ExperimentPair(dispute=row, torch=pair.torch, paddle=pair.paddle, **_columns(title=pair.title))
+        for row, entry in zip(rows, entries, strict=True)
+        for pair in entry.pairs
+    )
     positions = []
     for row, entry in zip(rows, entries, strict=True):
         row.conventions.set(Convention.objects.filter(slug__in=entry.conventions).only("pk"))

@@ -4,9 +4,9 @@ import json
 import threading
 from dataclasses import replace
 
-from equivalence.errors import Unavailable
 from equivalence.runner import engine_version, unavailable
 
+from equivalence.errors import Unavailable
 from equivalence.language import Text
 from equivalence.pair import Device
 from equivalence.verdict import Kind, Verdict

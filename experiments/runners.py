@@ -2,24 +2,29 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
+from equivalence.runner import Runner, engine_version, unavailable
+
+from equivalence.language import Text
 from equivalence.pair import Device
+from experiments.signals import engine_started
 
-if TYPE_CHECKING:
-    from equivalence.runner import Runner
-
-_spares: dict[Device, "Runner"] = {}
-_open: set["Runner"] = set()
+_spares: dict[Device, Runner] = {}
+_open: set[Runner] = set()
 
 
-def warm(device: Device) -> None:
-    """From now on keep a sandbox ready for `device`."""
+def prepare(device: Device) -> Text | None:
+    """From now on keep a sandbox ready, or say why there can be none."""
+    if problem := unavailable(device):
+        return problem
     _spares[device] = _new(device)
+    if device == "cpu":
+        engine_started.send(None, version=engine_version())
+    return None
 
 
 @contextmanager
-def borrow(device: Device, *, warmed: bool) -> Iterator["Runner"]:
+def borrow(device: Device, *, warmed: bool) -> Iterator[Runner]:
     """The next spare is made only afterwards, so that warming it takes neither time nor memory from this run."""
     spare = _spares.pop(device, None) if warmed else None
     runner = spare or _new(device)
@@ -29,7 +34,7 @@ def borrow(device: Device, *, warmed: bool) -> Iterator["Runner"]:
         runner.close()
         _open.discard(runner)
         if spare:
-            warm(device)
+            _spares[device] = _new(device)
 
 
 def close_all() -> None:
@@ -39,9 +44,7 @@ def close_all() -> None:
     _open.clear()
 
 
-def _new(device: Device) -> "Runner":
-    from equivalence.runner import Runner
-
+def _new(device: Device) -> Runner:
     runner = Runner(device)
     _open.add(runner)
     return runner

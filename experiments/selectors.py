@@ -1,5 +1,6 @@
 """What an experiment has shown so far."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from equivalence.language import Text
@@ -51,6 +52,17 @@ def report(experiment: Experiment) -> Report:
     on_gpu = _parts(gpu) if gpu else {}
     outcomes = {pair: Outcome(part, on_gpu.get(pair)) for pair, part in _parts(runs["cpu"]).items()}
     return Report(runs["cpu"].job, gpu.job if gpu else None, outcomes)
+
+
+def is_current(experiment: Experiment, pairs: Iterable[Pair], engine_version: str | None) -> bool:
+    """Whether it is of these pairs and, given a version, is under way or was judged to the end by that engine."""
+    found = report(experiment)
+    if found.outcomes.keys() != set(pairs):
+        return False
+    if engine_version is None or not found.cpu_job.has_ended:
+        return True
+    verdicts = [outcome.cpu.verdict for outcome in found.outcomes.values()]
+    return found.cpu_job.run.engine_version == engine_version and all(one and not one.is_transient for one in verdicts)
 
 
 def _parts(run: Run) -> dict[Pair, Part]:

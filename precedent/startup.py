@@ -64,6 +64,7 @@ def _lacks_migrations() -> bool:
 
 
 def _migrate_and_load() -> None:
+    from conventions import experiments
     from conventions.services import load_catalogue
     from validator.catalogue import shipped_rulebook
 
@@ -72,6 +73,7 @@ def _migrate_and_load() -> None:
         click.echo(
             f"Kept a maintainer's version in place of the catalogue's newer one: {', '.join(held_back)}", err=True
         )
+    experiments.run_outdated()
 
 
 @contextmanager

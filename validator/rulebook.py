@@ -9,6 +9,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
+from equivalence.pair import Pair
 from validator.language import Text
 from validator.signatures.index import SHIPPED, SignatureIndex
 
@@ -109,6 +110,19 @@ class Position:
 
 
 @dataclass(frozen=True)
+class ExperimentPair:
+    """Code that puts one of a dispute's claims to the test."""
+
+    title: Text
+    torch: str
+    paddle: str
+
+    @property
+    def pair(self) -> Pair:
+        return Pair(self.torch, self.paddle)
+
+
+@dataclass(frozen=True)
 class Dispute:
     """A question on which reviewers disagreed. It is open until it has a ruling."""
 
@@ -119,6 +133,7 @@ class Dispute:
     experiment: Text | None = None
     ruling: Text | None = None
     ruled_on: date | None = None
+    pairs: tuple[ExperimentPair, ...] = ()
 
     @property
     def is_open(self) -> bool:

@@ -8,7 +8,19 @@ from typing import Any
 import rtoml  # Ten times as fast as tomllib, and every start reads the whole catalogue.
 
 from validator.language import Text
-from validator.rulebook import Convention, Dispute, Evidence, Example, Kind, Position, Rulebook, Severity, Spec, Status
+from validator.rulebook import (
+    Convention,
+    Dispute,
+    Evidence,
+    Example,
+    ExperimentPair,
+    Kind,
+    Position,
+    Rulebook,
+    Severity,
+    Spec,
+    Status,
+)
 
 FOLDER = Path(__file__).parent
 
@@ -56,6 +68,10 @@ def _dispute(name: str, data: Mapping[str, Any]) -> Dispute:
         experiment=_text(data["experiment"]) if "experiment" in data else None,
         ruling=_text(data["ruling"]) if "ruling" in data else None,
         ruled_on=data.get("ruled_on"),
+        pairs=tuple(
+            ExperimentPair(_text(pair["title"]), pair["torch"].strip(), pair["paddle"].strip())
+            for pair in data.get("pairs", ())
+        ),
     )
 
 
