@@ -4,8 +4,12 @@ from typing import Any
 
 from django.db.models import Prefetch, QuerySet
 
+from conventions import stored
 from conventions.models import Convention, Dispute
 from validator.rulebook import Rulebook, to_data
+
+# One value, so that a thread never sees the rows of one build with the rulebook of another.
+_last_built: tuple[stored.Tables, Rulebook] | None = None
 
 
 def conventions() -> QuerySet[Convention]:
@@ -14,17 +18,16 @@ def conventions() -> QuerySet[Convention]:
 
 def disputes() -> QuerySet[Dispute]:
     about = Prefetch("conventions", Convention.objects.only("slug"))
-    return Dispute.objects.prefetch_related(about, "positions__evidence")
+    return Dispute.objects.prefetch_related(about, "positions__evidence", "pairs")
 
 
 def current_rulebook() -> Rulebook:
-    stored_conventions = (row.as_value() for row in conventions().defer("shipped"))
-    stored_disputes = (row.as_value() for row in disputes().defer("shipped"))
-    # Sorted here, because databases disagree on where a hyphen sorts.
-    return Rulebook(
-        conventions=tuple(sorted(stored_conventions, key=lambda entry: entry.id)),
-        disputes=tuple(sorted(stored_disputes, key=lambda entry: entry.id)),
-    )
+    """The rulebook as the database holds it now. It is built again only when a row has changed."""
+    global _last_built
+    tables, last = stored.read(), _last_built
+    if last is None or last[0] != tables:
+        last = _last_built = (tables, stored.build(tables))
+    return last[1]
 
 
 def is_as_shipped(row: Convention | Dispute) -> bool:
