@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from django.conf import settings as django_settings
 from hypothesis import HealthCheck, settings
 
 # The same examples on every run, and no verdict that depends on the machine's speed.
@@ -13,6 +14,33 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("quick")
+
+DATABASE_FIXTURES = {"db", "transactional_db", "live_server", "django_db_setup"}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--database-only", action="store_true", help="run only the tests that use Django's database")
+
+
+def pytest_configure():
+    # The real hasher is slow on purpose: a third of a second for each user made and each sign-in.
+    django_settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+
+
+def uses_database(item):
+    marked = item.get_closest_marker("django_db") or item.get_closest_marker("database")
+    return bool(marked or DATABASE_FIXTURES.intersection(item.fixturenames))
+
+
+def is_wanted(item, config):
+    if item.get_closest_marker("gpu") and "gpu" not in config.getoption("markexpr"):
+        return False
+    return uses_database(item) or not config.getoption("database_only")
+
+
+def pytest_collection_modifyitems(config, items):
+    config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item, config)])
+    items[:] = [item for item in items if is_wanted(item, config)]
 
 
 def fail_if_skipped_in_ci(report):
