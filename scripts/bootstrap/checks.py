@@ -2,16 +2,25 @@
 
 import os
 import signal
+import sys
 import tempfile
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
+from pathlib import Path
+from typing import Any
 
 from bootstrap import postgres, system
 from bootstrap.environment import Environment
-from bootstrap.processes import SetupError, run, say
+from bootstrap.processes import SetupError, run, say, started
 
-LINTERS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
-WITHOUT_DATABASE = ("tests/validator/", "tests/cli/", "tests/scripts/")
+LINTERS = (["ruff", "check"], ["ruff", "format", "--check"], ["lint-imports"])
+TESTS_THAT_NEED = {
+    system.CHROMIUM: "tests in Chromium",
+    system.BUBBLEWRAP: "tests in the sandbox",
+    system.REDIS: "tests on Redis",
+}
+# Each may hold a sandbox with both frameworks.
+MOST_PROCESSES = 4
 PYTEST_SELECTED_NOTHING = 5
 
 
@@ -34,30 +43,46 @@ def run_checks(environment: Environment, arguments: Sequence[str], missing: Sequ
             return run([program, *command[1:]], signal.SIGINT, cwd=environment.root, env=variables | extra)
 
         outcomes = {" ".join(command): outcome(step(" ".join(command), command)) for command in LINTERS}
-        outcomes["tests on SQLite"] = outcome(step("tests on SQLite", ["pytest", *arguments]))
+
+        # Alone, mypy would keep one core busy and the others waiting.
+        report = Path(folder, "mypy.txt")
+        with report.open("wb") as output:
+            options: dict[str, Any] = {"cwd": environment.root, "env": variables, "stdout": output, "stderr": output}
+            with started([environment.program("mypy")], **options) as mypy:
+                outcomes["tests on SQLite"] = outcome(step("tests on SQLite", [*pytest_command(), *arguments]))
+                outcomes["mypy"] = outcome(mypy.wait())
+        say(f"\n== mypy\n{report.read_text(errors='replace').rstrip()}")
 
         title = "tests on PostgreSQL"
         if system.POSTGRESQL in missing:
             outcomes[title] = Outcome.MISSING
         else:
-            command = ["pytest", *(f"--deselect={prefix}" for prefix in WITHOUT_DATABASE), *arguments]
             try:
                 with postgres.throwaway_server() as url:
-                    status = step(title, command, TEST_DATABASE_URL=url)
+                    status = step(title, [*pytest_command(), "--database-only", *arguments], TEST_DATABASE_URL=url)
                 narrowed = arguments and status == PYTEST_SELECTED_NOTHING
                 outcomes[title] = Outcome.NOT_SELECTED if narrowed else outcome(status)
             except (SetupError, OSError) as error:
                 say(f"error: {error}")
                 outcomes[title] = Outcome.FAILED
-    if system.CHROMIUM in missing:
-        outcomes["tests in Chromium"] = Outcome.MISSING
+    outcomes |= {title: Outcome.MISSING for package, title in TESTS_THAT_NEED.items() if package in missing}
+    if environment.lacking_frameworks():
+        outcomes["tests of examples"] = Outcome.MISSING
     return summarise(outcomes)
 
 
+def pytest_command() -> list[str]:
+    """A file stays in one process, with its servers. Files go in order: the many quick ones at the end even it out."""
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return ["pytest", f"--numprocesses={min(cores, MOST_PROCESSES)}", "--dist=loadfile", "--no-loadscope-reorder"]
+
+
 def isolated_variables(environment: Environment, folder: str) -> dict[str, str]:
-    """mypy imports the settings too, so no step may see the caller's data or database."""
-    hidden = ("PRECEDENT_", "DATABASE_URL", "TEST_DATABASE_URL", "DJANGO_", "PG")
-    return {name: value for name, value in os.environ.items() if not name.startswith(hidden)} | {
+    """mypy imports the settings too, so no step may see the caller's data, database or broker."""
+    hidden = ["PRECEDENT_", "DATABASE_URL", "TEST_DATABASE_URL", "REDIS_URL", "CELERY_", "DJANGO_", "PG"]
+    # The tests start Python hundreds of times.
+    hidden.append("PYTHONDONTWRITEBYTECODE")
+    return {name: value for name, value in os.environ.items() if not name.startswith(tuple(hidden))} | {
         "PRECEDENT_DATA_DIR": folder,
         "PRECEDENT_CACHE_DIR": folder,
         "PATH": os.pathsep.join([str(environment.programs), *os.get_exec_path()]),

@@ -3,18 +3,22 @@
 import hashlib
 import json
 import os
+import platform
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal
 
+from bootstrap import frameworks
 from bootstrap.processes import Command, SetupError, run, say
 
 Pins = Literal["run", "dev"]
 
 ROOT = Path(__file__).resolve().parents[2]
-INPUTS = ("pyproject.toml", "requirements/run.txt", "requirements/dev.txt")
+INPUTS = ("pyproject.toml", "requirements/run.txt", "requirements/dev.txt", frameworks.PINS)
+# The libraries' own tests.
+NEVER_IMPORTED = r"[/\\](tests|testing[/\\]_internal)[/\\]"
 
 
 class Environment:
@@ -39,10 +43,36 @@ class Environment:
             # The development pins include the others.
             if reusable and installed.get("inputs") == inputs and installed.get("pins") in (pins, "dev"):
                 return
-            # Written last, so an install that was cut short leaves none, and the next one starts afresh.
+            say(f"Installing requirements/{pins}.txt into {self.folder}. Later runs skip this step.")
+            if not reusable:
+                self._prepare(is_stale=installed.get("base", base) != base)
+            # Written last, so an install that was cut short leaves none, and is never taken for a whole one.
             self.stamp.unlink(missing_ok=True)
-            self._install(pins, afresh=not reusable)
+            self._install(pins)
             self.stamp.write_text(json.dumps({"base": base, "inputs": inputs, "pins": pins}))
+
+    def lacking_frameworks(self) -> list[str]:
+        return frameworks.lacking(self.root, self._versions())
+
+    def ensure_frameworks(self, advice: str = "") -> None:
+        """After `ensure`. If PyTorch and Paddle cannot be had, this only says so: the rest works without them."""
+        with self._lock():
+            installed, lacking = self._read_stamp(), self.lacking_frameworks()
+            if installed.get("frameworks") and not lacking:
+                return
+            if lacking:
+                say(f"Installing {' and '.join(lacking)}, to run examples.\n{frameworks.SIZES} {advice}".rstrip())
+            # As constraints, the pins bring in nothing that this build of PyTorch does not ask for.
+            request = ["--only-binary=:all:", "--constraint", frameworks.PINS, "numpy", *lacking]
+            if run(self._pip(*request), cwd=self.root) != 0:
+                say(
+                    "Could not install PyTorch and Paddle, so no example will run. The cause is above; if pip found no "
+                    f"version,\nthere is no wheel for Python {platform.python_version()} on {platform.system()} "
+                    f"{platform.machine()}. The next run tries again. {advice}".rstrip()
+                )
+                return
+            self._compile()
+            self.stamp.write_text(json.dumps(installed | {"frameworks": True}))
 
     def _read_stamp(self) -> dict[str, object]:
         try:
@@ -50,15 +80,39 @@ class Environment:
         except (OSError, ValueError):
             return {}
 
-    def _install(self, pins: Pins, afresh: bool) -> None:
-        say(f"Installing requirements/{pins}.txt into {self.folder}. Later runs skip this step.")
-        if afresh:
+    def _site_packages(self) -> list[Path]:
+        return list(self.folder.glob("Lib/site-packages" if sys.platform == "win32" else "lib/*/site-packages"))
+
+    def _versions(self) -> dict[str, str]:
+        """By package, read from the names of folders such as paddlepaddle_gpu-3.3.1.dist-info."""
+        records = [record for folder in self._site_packages() for record in folder.glob("*.dist-info/RECORD")]
+        parts = (record.parent.stem.rpartition("-") for record in records)
+        return {name.lower().replace("_", "-"): version for name, _, version in parts}
+
+    def _prepare(self, is_stale: bool) -> None:
+        """A framework is kept if it can be: it is gigabytes, and perhaps a build that the user chose."""
+        if is_stale or not self.program("python").exists() or not frameworks.is_any_in(self._versions()):
             self._step("create the environment", [sys.executable, "-m", "venv", "--clear", self.folder])
-        pip: Command = [self.program("python"), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-        self._step("install the pinned packages", [*pip, "--requirement", f"requirements/{pins}.txt"])
-        self._step("install Precedent", [*pip, "--no-deps", "--no-build-isolation", "--editable", "."])
-        # pip compiles no editable install, and where Python may not write bytecode every start would do it again.
-        run([self.program("python"), "-m", "compileall", "-qq", "precedent", "validator"], cwd=self.root)
+        elif "pip" not in self._versions():
+            self._step("add pip to the environment", [self.program("python"), "-m", "ensurepip"])
+
+    def _pip(self, *arguments: str) -> Command:
+        options = ["--quiet", "--disable-pip-version-check", "--no-compile"]
+        return [self.program("python"), "-m", "pip", "install", *options, *arguments]
+
+    def _install(self, pins: Pins) -> None:
+        requirements = f"requirements/{pins}.txt"
+        # The pip that comes with Python 3.11 takes twice as long over the rest.
+        self._step("install pip", self._pip("--constraint", requirements, "pip"))
+        self._step("install the pinned packages", self._pip("--requirement", requirements))
+        self._step("install Precedent", self._pip("--no-deps", "--no-build-isolation", "--editable", "."))
+        self._compile()
+
+    def _compile(self) -> None:
+        """The sandbox cannot write bytecode, and would compile at every start. Unlike pip, this uses every core."""
+        packages = [marker.parent for marker in self.root.glob("*/__init__.py")]
+        folders = [folder.relative_to(self.root) for folder in [*self._site_packages(), *packages]]
+        run([self.program("python"), "-m", "compileall", "-qq", "-j0", "-x", NEVER_IMPORTED, *folders], cwd=self.root)
 
     def _step(self, goal: str, command: Command) -> None:
         if run(command, cwd=self.root) != 0:

@@ -1,4 +1,5 @@
 from contextlib import nullcontext
+from types import SimpleNamespace
 
 import pytest
 
@@ -14,14 +15,21 @@ def run_checks(monkeypatch, tmp_path):
     monkeypatch.delenv("CI", raising=False)
     monkeypatch.setattr(checks.postgres, "throwaway_server", lambda: nullcontext(URL))
 
-    def run_checks(statuses=(0,) * 6, arguments=(), missing=()):
+    def run_checks(statuses=(0,) * 6, arguments=(), missing=(), lacking=()):
         steps = []
 
         def run(command, stop_signal, cwd, env):
-            steps.append(env)
+            steps.append(env | {"command": command})
             return statuses[len(steps) - 1]
 
+        def started(command, cwd, env, stdout, stderr):
+            stdout.write(b"What mypy found")
+            status = run(command, None, cwd, env)
+            return nullcontext(SimpleNamespace(wait=lambda: status))
+
         monkeypatch.setattr(checks, "run", run)
+        monkeypatch.setattr(checks, "started", started)
+        monkeypatch.setattr(Environment, "lacking_frameworks", lambda _: lacking)
         return checks.run_checks(Environment(tmp_path), arguments, missing), steps
 
     return run_checks
@@ -31,23 +39,31 @@ def run_checks(monkeypatch, tmp_path):
 def test_any_failure_fails_the_run_and_stops_no_other_step(run_checks, failing, capsys):
     status, steps = run_checks([int(index == failing) for index in range(6)])
     assert (status, len(steps)) == (1, 6)
-    assert capsys.readouterr().err.count("FAILED") == 1
+    printed = capsys.readouterr().err
+    assert printed.count("FAILED") == 1
+    assert "What mypy found" in printed
 
 
 def test_only_the_last_step_gets_a_database_and_never_the_callers(run_checks, monkeypatch):
-    for name in ("DATABASE_URL", "TEST_DATABASE_URL", "PRECEDENT_DATA_DIR", "PGHOST"):
+    for name in ("DATABASE_URL", "TEST_DATABASE_URL", "PRECEDENT_DATA_DIR", "PGHOST", "REDIS_URL"):
         monkeypatch.setenv(name, "the caller's")
     status, steps = run_checks()
     assert status == 0
     assert [step.get("TEST_DATABASE_URL") for step in steps] == [None] * 5 + [URL]
+    assert ["--database-only" in step["command"] for step in steps] == [False] * 5 + [True]
     assert not any("the caller's" in step.values() for step in steps)
 
 
-@pytest.mark.parametrize("package", [system.POSTGRESQL, system.CHROMIUM])
-def test_a_missing_part_fails_only_in_ci(run_checks, monkeypatch, package):
-    assert run_checks(missing=[package])[0] == 0
+@pytest.mark.parametrize(
+    "part",
+    [{"missing": [package]} for package in (system.POSTGRESQL, system.CHROMIUM, system.BUBBLEWRAP, system.REDIS)]
+    + [{"lacking": ["torch"]}],
+)
+def test_a_missing_part_fails_only_in_ci(run_checks, monkeypatch, part):
+    assert run_checks(**part)[0] == 0
     monkeypatch.setenv("CI", "true")
-    assert run_checks(missing=[package])[0] == 1
+    assert run_checks(**part)[0] == 1
+    assert run_checks()[0] == 0
 
 
 @pytest.mark.parametrize(("arguments", "status"), [(["tests/validator"], 0), ([], 1)])

@@ -1,4 +1,5 @@
 import sys
+from functools import partial
 
 import pytest
 
@@ -8,13 +9,18 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX s
 
 APT_GET = """#!/bin/sh
 echo "$DEBIAN_FRONTEND $*" >> "$PATH/calls"
-case "$*" in *install*chromium*) echo > "$PATH/chromium"; /bin/chmod +x "$PATH/chromium";; esac
+for name in chromium redis-server; do
+    case "$*" in *install*$name*) echo > "$PATH/$name"; /bin/chmod +x "$PATH/$name";; esac
+done
+"""
+RECORDER = """#!/bin/sh
+echo "${0##*/} $*" >> "$PATH/services"
 """
 
 
 @pytest.fixture
 def programs(tmp_path, monkeypatch):
-    """The only folder on PATH. Its apt-get records its calls, and can install nothing but chromium."""
+    """The only folder on PATH. Its apt-get records its calls, and installs only chromium and redis-server."""
     (tmp_path / "apt-get").write_text(APT_GET)
     (tmp_path / "apt-get").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
@@ -51,9 +57,30 @@ def test_root_without_apt_is_told_what_to_install(programs, capsys):
     assert "your package manager" in capsys.readouterr().err
 
 
-def test_the_system_cluster_is_switched_off_only_while_apt_runs(programs, monkeypatch):
+def test_the_system_cluster_is_switched_off_only_while_apt_runs(programs):
     seen = set()
-    monkeypatch.setattr(system, "run", lambda *_, **__: seen.add(system.CLUSTER_SETTINGS.read_text()))
-    system.ensure([system.POSTGRESQL])
+    system.ensure([system.POSTGRESQL], meanwhile=lambda: seen.add(system.CLUSTER_SETTINGS.read_text()))
     assert seen == {"create_main_cluster = false\n"}
     assert not system.CLUSTER_SETTINGS.exists()
+
+
+def test_only_a_redis_that_was_just_installed_is_stopped_and_disabled(programs):
+    for name in ("service", "update-rc.d"):
+        (programs / name).write_text(RECORDER)
+        (programs / name).chmod(0o755)
+    assert system.ensure([system.REDIS]) == []
+    assert system.ensure([system.REDIS, system.CHROMIUM]) == []
+    assert (programs / "services").read_text() == "service redis-server stop\nupdate-rc.d redis-server disable\n"
+
+
+def test_the_other_work_is_done_once_whether_or_not_apt_runs(programs):
+    done = []
+    for turn in range(2):
+        system.ensure([system.CHROMIUM], meanwhile=partial(done.append, turn))
+    assert done == [0, 1]
+
+
+def test_apt_finishes_when_the_other_work_fails(programs):
+    with pytest.raises(ZeroDivisionError):
+        system.ensure([system.CHROMIUM], meanwhile=lambda: 1 / 0)
+    assert system.CHROMIUM.is_present()

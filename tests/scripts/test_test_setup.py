@@ -1,6 +1,7 @@
 """The suite's own configuration, tried on a miniature project in a process of its own."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -35,6 +36,26 @@ def test_settings_see_nothing_of_the_user():
     assert "precedent-tests-" in seen["PRECEDENT_DATA_DIR"]
     assert "precedent-tests-" in seen["PRECEDENT_CACHE_DIR"]
     assert "DATABASE_URL" not in seen
+    assert "REDIS_URL" not in seen
+"""
+MIXED_TESTS = """
+import pytest
+
+@pytest.fixture
+def user(db): ...
+
+def test_plain(): ...
+def test_fixture(user): ...
+def test_commits(transactional_db): ...
+
+@pytest.mark.django_db
+def test_marked(): ...
+
+@pytest.mark.database
+def test_own_connection(): ...
+
+@pytest.mark.gpu
+def test_card(): ...
 """
 
 
@@ -47,10 +68,10 @@ def project(tmp_path):
     return tmp_path
 
 
-def run_pytest(project, **variables):
+def run_pytest(project, *arguments, **variables):
     command = [sys.executable, "-m", "pytest", "-q", "--ds=miniature_settings", "--continue-on-collection-errors"]
     environment = os.environ | {"TEST_DATABASE_URL": "", "PYTEST_ADDOPTS": ""} | variables
-    return subprocess.run(command, cwd=project, env=environment, capture_output=True, text=True)
+    return subprocess.run([*command, *arguments], cwd=project, env=environment, capture_output=True, text=True)
 
 
 @pytest.mark.parametrize(
@@ -67,5 +88,19 @@ def test_a_skip_fails_only_in_ci(project, ci, status, tally):
 def test_the_users_folders_and_database_are_replaced_before_the_settings_load(project):
     (project / "tests/test_isolated.py").write_text(ISOLATED_TEST)
     mine = str(project / "mine")
-    result = run_pytest(project, PRECEDENT_DATA_DIR=mine, PRECEDENT_CACHE_DIR=mine, DATABASE_URL="sqlite:///mine.db")
+    services = {"DATABASE_URL": "sqlite:///mine.db", "REDIS_URL": f"redis+socket://{mine}"}
+    result = run_pytest(project, "--numprocesses=1", PRECEDENT_DATA_DIR=mine, PRECEDENT_CACHE_DIR=mine, **services)
     assert "1 passed" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "selected"),
+    [
+        ([], {"plain", "fixture", "commits", "marked", "own_connection"}),
+        (["--database-only"], {"fixture", "commits", "marked", "own_connection"}),
+        (["-m", "gpu"], {"card"}),
+    ],
+)
+def test_which_tests_are_selected(project, arguments, selected):
+    (project / "tests/test_mixed.py").write_text(MIXED_TESTS)
+    assert set(re.findall(r"::test_(\w+)", run_pytest(project, "--collect-only", *arguments).stdout)) == selected
