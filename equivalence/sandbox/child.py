@@ -15,11 +15,10 @@ from equivalence.sandbox import channel, kernel
 from equivalence.sandbox.limits import FILES, GIB, OPEN_FILES
 from equivalence.sandbox.plan import READY, Plan
 from equivalence.sandbox.syscalls import Filter
-from equivalence.sandbox.usage import sizes
+from equivalence.sandbox.usage import SCRATCH, Meter, sizes
 
 Entry = Callable[[Any], Iterable[object]]
 
-SCRATCH = "/tmp"
 _CHANNEL = 3
 
 
@@ -28,12 +27,12 @@ def live(plan: Plan, entry: Entry, walls: Filter | str, to_owner: socket.socket,
     try:
         try:
             handles = _isolate(plan, walls) if isinstance(walls, Filter) else _move_into(walls)
-            _set_limits(plan)
         except Exception as error:
             to_parent.sendall(str(error).encode(errors="replace") or b"?")
         else:
             socket.send_fds(to_parent, [READY], handles)
             _keep_only(to_owner.fileno())
+            _set_limits(plan)
             _answer(entry)
             os._exit(0)
     finally:
@@ -52,7 +51,7 @@ def _isolate(plan: Plan, syscalls: Filter) -> list[int]:
     # If the machine runs short before the parent looks, the kernel should pick this process.
     with suppress(OSError):
         Path("/proc/self/oom_score_adj").write_text("1000")
-    handles = [os.open(folder, os.O_RDONLY | os.O_DIRECTORY) for folder in ("/proc", SCRATCH)]
+    handles = [os.open(source, os.O_RDONLY) for source in Meter.SOURCES]
     # The kernel counts processes for each user namespace. This one maps no user, so none can be made inside it.
     kernel.unshare(kernel.NEW_USERS)
     kernel.drop_capabilities()

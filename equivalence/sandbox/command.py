@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from equivalence.sandbox.plan import NOBODY, Plan
-from equivalence.sandbox.view import INTERPRETER, PACKAGE, View, site_folders, view_for
+from equivalence.sandbox.view import INTERPRETER, PACKAGE, STANDARD_LIBRARY, View, site_folders, view_for
 
 _ENVIRONMENT = {
     "LANG": "C.UTF-8",
@@ -42,8 +42,8 @@ def command_for(plan: Plan, import_folders: Sequence[Path], control: int) -> Com
     keeper = ["-P", "-m", "equivalence.sandbox.keeper", plan.dumps(), str(control)]
     inside = _ENVIRONMENT | (_inherited(*_GPU_VARIABLES) if plan.gpu else {"CUDA_VISIBLE_DEVICES": ""})
     outside = _inherited("PATH", "TMPDIR", "LD_LIBRARY_PATH")
-    folders = [*(folder.resolve() for folder in import_folders), *site_folders()]
-    outside["PYTHONPATH"] = os.pathsep.join(map(str, [PACKAGE.parent, *folders]))
+    folders = [STANDARD_LIBRARY, PACKAGE.parent, *(folder.resolve() for folder in import_folders), *site_folders()]
+    outside["PYTHONPATH"] = os.pathsep.join(map(str, folders))
     if not plan.isolated:
         return Command([sys.executable, *keeper], inside | outside, [])
 
@@ -86,6 +86,6 @@ def _inherited(*names: str) -> dict[str, str]:
 
 def _pipe_holding(text: str) -> int:
     reading, writing = os.pipe()
-    with open(writing, "w") as pipe:
+    with os.fdopen(writing, "w") as pipe:
         pipe.write(text)
     return reading

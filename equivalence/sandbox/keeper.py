@@ -67,9 +67,14 @@ def _wait_for_an_end(pid: int) -> None:
     waker.setblocking(False)
     signal.set_wakeup_fd(waker.fileno())
     signal.signal(signal.SIGCHLD, lambda *_: None)
-    if not os.waitpid(pid, os.WNOHANG | os.WUNTRACED)[0]:
-        select.select([sys.stdin.fileno(), woken.fileno()], [], [])
+    while not (change := os.waitpid(pid, os.WNOHANG | os.WUNTRACED))[0]:
+        readable, _, _ = select.select([sys.stdin.fileno(), woken.fileno()], [], [])
+        if woken.fileno() not in readable:
+            break
+        woken.recv(4096)
     signal.set_wakeup_fd(-1)
+    if os.WIFSIGNALED(change[1]):  # The owner quotes the last line, which would otherwise be some import's warning.
+        print(signal.strsignal(os.WTERMSIG(change[1])), file=sys.stderr)
 
 
 if __name__ == "__main__":

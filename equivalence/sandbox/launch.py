@@ -41,6 +41,7 @@ class Launch:
         self._complaint = b""
         self._ready = False
         self._turn = threading.Lock()  # at the control socket
+        self._ending = threading.Lock()
         # bwrap dies with the thread that started it, so that thread has to last as long as the sandbox.
         self._thread = threading.Thread(
             target=self._attend, args=(import_folders, their_control, their_lifeline), name="sandbox", daemon=True
@@ -90,16 +91,17 @@ class Launch:
 
     def _wait_until_warm(self) -> None:
         with self._turn:
+            if not self._ready:
+                with suppress(OSError):
+                    self._control.settimeout(SECONDS_TO_WARM)
+                    self._ready = self._control.recv(1) == READY
+                    self._control.settimeout(SECONDS_OF_GRACE)
+                    if not self._ready:  # The parent has died. Let the keeper say of what.
+                        self._thread.join(SECONDS_OF_GRACE)
             if self._ready:
                 return
-            with suppress(OSError):
-                self._control.settimeout(SECONDS_TO_WARM)
-                self._ready = self._control.recv(1) == READY
-                self._control.settimeout(SECONDS_OF_GRACE)
-            if not self._ready:
-                self.end()
-                last_line = self._complaint.decode(errors="replace").strip().rpartition("\n")[2]
-                raise cannot_start(last_line)
+        self.end()
+        raise cannot_start(self._complaint.decode(errors="replace").strip().rpartition("\n")[2])
 
     def hang_up(self) -> None:
         """Tells the keeper to end everything, without waiting for it."""
@@ -108,13 +110,17 @@ class Launch:
 
     def end(self) -> None:
         """Returns when nothing is left of it. Any thread may call this, at any time and more than once."""
-        self.hang_up()
-        self._thread.join(SECONDS_OF_GRACE)
-        if self._thread.is_alive() and self._process:
-            self._process.kill()
+        with self._ending:
+            self.hang_up()
             self._thread.join(SECONDS_OF_GRACE)
-        self._lifeline.close()
-        self._control.close()
+            if self._thread.is_alive() and self._process:
+                self._process.kill()
+                self._thread.join(SECONDS_OF_GRACE)
+            self._lifeline.close()
+            with suppress(OSError):
+                self._control.shutdown(socket.SHUT_RDWR)  # wakes whoever waits for the warm-up
+            with self._turn:
+                self._control.close()
 
 
 class _Exchange:

@@ -5,7 +5,9 @@ from dataclasses import dataclass, fields
 MIB = 2**20
 GIB = 2**30
 
-OPEN_FILES = 256  # for each process
+# For each process. It also bounds descriptors in transit, which the kernel counts for each user: at the usual 1,024,
+# one call could keep the others from passing theirs.
+OPEN_FILES = 512
 FILES = 10_000
 # Parsed, a list takes twenty times the room of its JSON, so bytes alone would not protect the owner.
 CONTAINERS = 1_000_000
@@ -18,7 +20,7 @@ class Limits:
 
     seconds: float = 20  # by the clock on the wall
     memory: int = 2 * GIB  # all of the call's processes and files together
-    processes: int = 64  # threads count
+    processes: int = 128  # threads count
     disk: int = 256 * MIB  # /tmp and /dev/shm together
     output: int = 32 * MIB  # the yielded values, as JSON
 

@@ -51,7 +51,7 @@ class Sandbox:
     def run(self, request: object, *, seconds: float | None = None) -> Reply:
         """Safe to call from several threads at once. The time for warming up is not part of `seconds`."""
         line = json.dumps(request).encode("ascii") + b"\n"
-        seconds = self._plan.limits.seconds if seconds is None else seconds
+        seconds = self._plan.limits.seconds if seconds is None else max(seconds, 0.001)
         try:
             with self._lock:
                 shared = self._running()

@@ -35,6 +35,7 @@ class Call:
         self._folder = ""
         self._meter: usage.Meter | None = None
         self._code: int | None = None
+        self._stopped_by = 0
         self._limit: Ending | None = None
         self._failure: str | None = None
         self.killed = False
@@ -56,25 +57,23 @@ class Call:
 
     def _fork_into_namespace(self) -> int:
         own = os.open("/proc/self/ns/pid", os.O_RDONLY)
+        pid = None
         try:
             kernel.unshare(kernel.NEW_PIDS)
             # A second fork of this large process would double the cost of a call; a spawn copies nothing.
             self._holder = os.posix_spawnp("sleep", ["sleep", "2147483647"], {}, setsid=True)
             pid = os.fork()
-        except OSError:
-            kernel.put_children_in(own)
+            return pid
+        finally:
+            if pid != 0:
+                kernel.put_children_in(own)
             os.close(own)
-            raise
-        if pid:
-            kernel.put_children_in(own)
-        os.close(own)
-        return pid
 
     def hear_child(self) -> None:
         if not self.from_child:
             return
         with self.from_child:
-            said, handles, _flags, _address = socket.recv_fds(self.from_child, 1000, 2)
+            said, handles, _flags, _address = socket.recv_fds(self.from_child, 1000, len(usage.Meter.SOURCES))
         self.from_child = None
         if handles:
             self._meter = usage.Meter(*handles)
@@ -85,9 +84,10 @@ class Call:
         if self._code is None:
             pid, status = os.waitpid(self._child, os.WNOHANG | os.WUNTRACED)
             if pid and os.WIFSTOPPED(status):
+                self._stopped_by = os.WSTOPSIG(status)
                 self.kill()
             elif pid:
-                self._code = os.waitstatus_to_exitcode(status)
+                self._code = -self._stopped_by or os.waitstatus_to_exitcode(status)
                 self.hear_child()
         if self.killed:
             return

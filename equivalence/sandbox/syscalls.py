@@ -20,7 +20,7 @@ _REFUSED = (
 _UNCOUNTED = ("memfd_create", "memfd_secret", "shmget", "msgget", "semget", "mq_open", "vmsplice")
 
 _ALLOW, _FAIL_WITH = 0x7FFF_0000, 0x0005_0000
-_EQUAL, _GREATER, _MASKED_EQUAL = 4, 6, 7
+_GREATER, _MASKED_EQUAL = 6, 7
 
 
 class _Test(ctypes.Structure):
@@ -34,6 +34,11 @@ class _Test(ctypes.Structure):
 
 def _has_bits(argument: int, bits: int) -> _Test:
     return _Test(argument, _MASKED_EQUAL, bits, bits)
+
+
+def _is(argument: int, value: int) -> _Test:
+    """The kernel reads only the low half of an int's register, so the other must not matter here either."""
+    return _Test(argument, _MASKED_EQUAL, 0xFFFF_FFFF, value)
 
 
 class Filter:
@@ -55,9 +60,11 @@ class Filter:
         self._refuse("clone3", code=errno.ENOSYS)
         # A network namespace does not hold in every family: AF_VSOCK reaches a virtual machine's host.
         for name in ("socket", "socketpair"):
-            self._refuse(name, _Test(0, _GREATER, socket.AF_NETLINK), code=errno.EAFNOSUPPORT)
-            for family in set(range(socket.AF_NETLINK)) - {socket.AF_UNIX, socket.AF_INET, socket.AF_INET6}:
-                self._refuse(name, _Test(0, _EQUAL, family), code=errno.EAFNOSUPPORT)
+            self._refuse(name, _Test(0, _GREATER, socket.AF_INET6), code=errno.EAFNOSUPPORT)
+            for family in set(range(socket.AF_INET6)) - {socket.AF_UNIX, socket.AF_INET}:
+                self._refuse(name, _is(0, family), code=errno.EAFNOSUPPORT)
+        # The parent counts a socket at its default size, so a wish for more succeeds and does nothing.
+        self._refuse("setsockopt", _is(1, socket.SOL_SOCKET), _is(2, socket.SO_SNDBUF), code=0)
 
     def load(self) -> None:
         """Also sets no_new_privs. Calls in another processor's convention (x32, i386) become fatal."""

@@ -8,11 +8,17 @@ from pathlib import Path
 from equivalence.sandbox.limits import Limits
 from equivalence.sandbox.reply import Ending
 
+SCRATCH = "/tmp"
+_BYTES_IN_A_SOCKET = 512 * 1024  # a default buffer of 208 KiB, and a last message as large
+
 
 class Meter:
     """Holds a call's own /proc and /tmp open, so that nothing the call does can hide them."""
 
-    def __init__(self, proc: int, scratch: int) -> None:
+    SOURCES = ("/proc", SCRATCH, "/proc/self/net/sockstat")  # which the child opens, before it runs anything
+
+    def __init__(self, proc: int, scratch: int, sockets: int) -> None:
+        self._sockets = sockets
         self._proc = proc
         self._scratch = scratch
 
@@ -23,11 +29,13 @@ class Meter:
         proc = Path(f"/proc/self/fd/{self._proc}")
         # Process 1 only holds the namespace open.
         processes = [path for path in proc.iterdir() if path.name.isdigit() and path.name != "1"]
-        return exceeded_by(processes, limits, files=(disk.f_blocks - disk.f_bfree) * disk.f_frsize)
+        sockets = int(os.pread(self._sockets, 100, 0).split()[2])  # "sockets: used 3"
+        files = (disk.f_blocks - disk.f_bfree) * disk.f_frsize
+        return exceeded_by(processes, limits, elsewhere=files + sockets * _BYTES_IN_A_SOCKET)
 
     def close(self) -> None:
-        os.close(self._proc)
-        os.close(self._scratch)
+        for descriptor in (self._proc, self._scratch, self._sockets):
+            os.close(descriptor)
 
 
 def family(pid: int) -> list[Path]:
@@ -40,13 +48,14 @@ def family(pid: int) -> list[Path]:
     return found
 
 
-def exceeded_by(processes: Iterable[Path], limits: Limits, *, files: int = 0) -> Ending | None:
+def exceeded_by(processes: Iterable[Path], limits: Limits, *, elsewhere: int = 0) -> Ending | None:
+    """`elsewhere` is memory that the call holds outside its processes."""
     threads = [_threads(process) for process in processes]
     if sum(map(len, threads)) > limits.processes:
         return Ending.PROCESSES
     resident = dict(filter(None, map(_resident, threads)))
     # Forks share most of their pages. Dividing those up is slow, so it waits until the plain sum is too high.
-    room = limits.memory - files
+    room = limits.memory - elsewhere
     if sum(map(_whole, resident.values())) > room and sum(_share(*each) for each in resident.items()) > room:
         return Ending.MEMORY
     return None

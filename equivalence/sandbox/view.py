@@ -2,12 +2,15 @@
 
 import os
 import sys
+import sysconfig
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[1]
+STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib"))
 INTERPRETER = "/venv/bin/python"
+MACHINE = Path("/")  # where to look for a card's files
 
 # Programs and libraries only: /usr/local and /usr/share are places where people keep data.
 _SYSTEM = (
@@ -42,11 +45,13 @@ class View:
     def covered(self) -> list[str]:
         """Where the owner's own folders would show because they lie within something that is bound."""
         folders = {Path(value).expanduser().resolve() for name in _OWN_FOLDERS if (value := os.environ.get(name))}
+        if PACKAGE.parent not in site_folders():
+            folders.add(PACKAGE.parent)  # a checkout
         places = {
             Path(inside, folder.relative_to(source))
             for inside, source in (self.system | self.installation).items()
             for folder in folders
-            if folder.is_relative_to(source) and folder.is_dir()
+            if source in folder.parents and folder.is_dir()
         }
         return sorted(str(place) for place in places if places.isdisjoint(place.parents))
 
@@ -63,7 +68,7 @@ def view_for(import_folders: Sequence[Path], *, gpu: bool) -> View:
         view.links[f"/dev/{name}"] = f"/proc/self/fd/{number}"
     _add_python(view, import_folders)
     if gpu:
-        add_gpu(view)
+        _add_gpu(view)
     else:
         # Both read as zeros, but a shared mapping of the real one is memory that nothing counts.
         view.links["/dev/zero"] = "/dev/full"
@@ -88,28 +93,24 @@ def _add_python(view: View, import_folders: Sequence[Path]) -> None:
             view.library_path.append(f"/python/{name}")
     view.links[INTERPRETER] = "/python/bin/python"
 
+    version = STANDARD_LIBRARY.name
     view.installation[f"/code/{PACKAGE.name}"] = PACKAGE
-    view.import_path.append("/code")
-    for number, folder in enumerate([*import_folders, *site_folders()]):
-        view.installation[inside := f"/packages/{number}"] = folder.resolve()
-        if folder in import_folders:
-            view.import_path.append(inside)
-        elif (own := _venv_site()) not in view.links:
-            # Paddle finds its libraries through site.getsitepackages(), not through sys.path.
-            view.links[own] = inside
-            view.import_path.append(own)
-        else:
-            view.import_path.append(inside)
+    view.import_path += [f"/python/{sys.platlibdir}/{version}", "/code"]
+    places = [f"/imports/{number}" for number, _ in enumerate(import_folders)]
+    # The first is where site.getsitepackages() points, which is how Paddle finds its libraries.
+    sites = site_folders()
+    places += [
+        f"/packages/{number}" if number else f"/venv/lib/{version}/site-packages" for number in range(len(sites))
+    ]
+    for inside, folder in zip(places, [*import_folders, *sites], strict=True):
+        view.installation[inside] = folder.resolve()
+        view.import_path.append(inside)
 
 
-def _venv_site() -> str:
-    return f"/venv/lib/python{sys.version_info.major}.{sys.version_info.minor}/site-packages"
-
-
-def add_gpu(view: View, root: Path = Path("/")) -> None:
+def _add_gpu(view: View) -> None:
     def found(patterns: Sequence[str]) -> dict[str, Path]:
-        paths = (path for pattern in patterns for path in sorted(root.glob(pattern)) if path.exists())
-        return {f"/{path.relative_to(root)}": path.resolve() for path in paths}
+        paths = (path for pattern in patterns for path in sorted(MACHINE.glob(pattern)) if path.exists())
+        return {f"/{path.relative_to(MACHINE)}": path.resolve() for path in paths}
 
     view.devices += ["/dev/zero", *found(_GPU_DEVICES)]
     view.system |= found(_GPU_FILES)
