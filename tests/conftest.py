@@ -15,11 +15,11 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
-DATABASE_FIXTURES = {"db", "transactional_db", "live_server", "django_db_setup"}
+DATABASE_FIXTURES = {"db", "transactional_db", "live_server"}
 
 
 def pytest_addoption(parser):
-    parser.addoption("--database-only", action="store_true", help="run only the tests that use Django's database")
+    parser.addoption("--database-only", action="store_true", help="run only the tests that use a database")
 
 
 def pytest_configure():
@@ -27,20 +27,33 @@ def pytest_configure():
     django_settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
 
-def uses_database(item):
-    marked = item.get_closest_marker("django_db") or item.get_closest_marker("database")
-    return bool(marked or DATABASE_FIXTURES.intersection(item.fixturenames))
+def uses_django_database(item):
+    return bool(item.get_closest_marker("django_db") or DATABASE_FIXTURES.intersection(item.fixturenames))
 
 
 def is_wanted(item, config):
     if item.get_closest_marker("gpu") and "gpu" not in config.getoption("markexpr"):
         return False
-    return uses_database(item) or not config.getoption("database_only")
+    return not config.getoption("database_only") or uses_django_database(item) or item.get_closest_marker("database")
 
 
 def pytest_collection_modifyitems(config, items):
     config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item, config)])
     items[:] = [item for item in items if is_wanted(item, config)]
+
+
+@pytest.fixture(autouse=True)
+def catalogue_between_tests(request, django_db_blocker):
+    """Runs before a test's transaction begins, so that consecutive tests share one load of the catalogue.
+
+    No test inherits another's edits: they are rolled back, or else flushed together with the catalogue.
+    """
+    if uses_django_database(request.node):
+        from tests.conventions.fixtures import keep_catalogue
+
+        request.getfixturevalue("django_db_setup")
+        with django_db_blocker.unblock():
+            keep_catalogue(wanted="catalogue" in request.fixturenames)
 
 
 def fail_if_skipped_in_ci(report):

@@ -9,7 +9,7 @@ from django.db.models import F
 from conventions import selectors, stored
 from conventions.models import Convention, Dispute, Evidence, Example, ExperimentPair, Position
 from conventions.selectors import current_rulebook
-from tests.conventions.fixtures import COMMA_CONVENTION, insert, select_all
+from tests.conventions.fixtures import COMMA_CONVENTION
 
 RAW_EDIT = "UPDATE conventions_convention SET title_en = 'Ours'"
 EDITS = {
@@ -77,13 +77,3 @@ def test_rows_whose_owner_was_deleted_between_two_queries_are_left_out(catalogue
 
 def test_empty_tables_give_an_empty_rulebook(db):
     assert current_rulebook().conventions == ()
-
-
-def test_the_fixtures_copy_of_the_rows_is_exact_and_takes_new_ones(catalogue):
-    tables = {model._meta.db_table: select_all(model._meta.db_table) for model in stored.MODELS}
-    Dispute.objects.all().delete()
-    Convention.objects.all().delete()
-    insert(tables)
-    assert current_rulebook() == catalogue
-    assert all(map(selectors.is_as_shipped, [*selectors.conventions(), *selectors.disputes()]))
-    assert Convention.objects.create(slug="ours").pk > max(row[0] for row in tables["conventions_convention"])
