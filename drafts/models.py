@@ -1,0 +1,91 @@
+"""Submitted drafts. A draft's row holds its current text together with that text's results."""
+
+from uuid import uuid4
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from experiments.models import Experiment
+from jobs.models import Job
+
+MAX_PATH_LENGTH = 1000
+
+
+class Device(models.TextChoices):
+    AUTO = "auto", _("CPU, and a GPU if one is needed or available")
+    CPU = "cpu", _("CPU only")
+    GPU = "gpu", _("CPU and GPU")
+
+
+class Wording(models.Model):
+    """One revision's text."""
+
+    revision = models.PositiveIntegerField(_("revision"), default=1)
+    path = models.CharField(_("file name"), max_length=MAX_PATH_LENGTH, blank=True)
+    content = models.TextField(_("content"), blank=True)
+    written_at = models.DateTimeField(_("written"), default=timezone.now)
+
+    class Meta:
+        abstract = True
+
+
+class Draft(Wording):
+    id = models.UUIDField(_("id"), primary_key=True, default=uuid4, editable=False)
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="drafts", verbose_name=_("author")
+    )
+    device = models.CharField(_("device"), max_length=10, choices=Device, default=Device.AUTO)
+    share_key = models.CharField(max_length=50, null=True, blank=True, unique=True)
+    submitted_at = models.DateTimeField(_("last submitted"), default=timezone.now)
+
+    # The rest belongs to the latest submission, and the next one replaces it. drafts.storage has the JSON's forms.
+    examples_json = models.TextField()
+    report_json = models.TextField(blank=True)
+    checks = models.ManyToManyField(Job, related_name="+", blank=True)
+    experiment = models.OneToOneField(Experiment, models.SET_NULL, null=True, blank=True, related_name="+")
+    # How many verdicts the report took into account, so that a slow check cannot replace a later one's report.
+    verdicts_counted = models.PositiveIntegerField(default=0)
+    # The report takes in all that the CPU run will ever give.
+    is_settled = models.BooleanField(default=False)
+
+    class Meta:
+        verbose_name = _("draft")
+        verbose_name_plural = _("drafts")
+        ordering = ("-submitted_at", "id")
+        constraints = (models.CheckConstraint(name="draft_device", condition=models.Q(device__in=Device.values)),)
+
+    def __str__(self) -> str:
+        return self.path or str(self.id)
+
+    def get_absolute_url(self) -> str:
+        return reverse("draft", args=[self.id])
+
+    @property
+    def share_path(self) -> str | None:
+        return reverse("shared-draft", args=[self.share_key]) if self.share_key else None
+
+
+class EarlierRevision(Wording):
+    draft = models.ForeignKey(Draft, models.CASCADE, related_name="earlier", verbose_name=_("draft"))
+
+    class Meta:
+        verbose_name = _("earlier revision")
+        verbose_name_plural = _("earlier revisions")
+        ordering = ("-revision",)
+        constraints = (models.UniqueConstraint(name="one_text_a_revision", fields=("draft", "revision")),)
+
+    def __str__(self) -> str:
+        return f"#{self.revision}"
+
+
+class Submission(models.Model):
+    """A run charged to the daily quota. It outlives its draft, so deleting one refunds nothing."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.at:%Y-%m-%d %H:%M:%S}"

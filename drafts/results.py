@@ -1,0 +1,72 @@
+"""A draft's findings and verdicts so far."""
+
+from dataclasses import dataclass, replace
+
+from conventions.selectors import current_rulebook
+from drafts import selectors, storage
+from drafts.models import Draft
+from equivalence.language import Text
+from equivalence.verdict import Verdict
+from experiments import selectors as experiment_selectors
+from experiments.models import Experiment
+from experiments.selectors import Outcome, Part
+from jobs.models import State
+from validator.conversions import Example
+from validator.report import Report
+from validator.rulebook import Convention, Rulebook, Severity, Status
+
+_REMOVED = Text("此约定后来已被删除。", "This convention has since been removed.")
+
+
+@dataclass(frozen=True)
+class ExampleResult:
+    """`outcomes` has one for each of the example's pairs."""
+
+    example: Example
+    outcomes: tuple[Outcome, ...]
+
+    @property
+    def verdicts(self) -> list[Verdict] | None:
+        """None until every pair has one."""
+        known = [outcome.verdict for outcome in self.outcomes if outcome.verdict]
+        return known if len(known) == len(self.outcomes) else None
+
+
+@dataclass(frozen=True)
+class Results:
+    progress: selectors.Progress
+    # None until the checks have run.
+    report: Report | None
+    # Today's, with a stand-in for each of the `removed` conventions that the report cites.
+    rulebook: Rulebook
+    removed: frozenset[str]
+    examples: tuple[ExampleResult, ...]
+
+
+def results(draft: Draft) -> Results:
+    """For a draft from selectors.with_jobs. Raises Draft.DoesNotExist if it was deleted meanwhile."""
+    progress = selectors.progress(draft)
+    try:
+        outcomes = experiment_selectors.report(draft.experiment).outcomes if draft.experiment else {}
+    except Experiment.DoesNotExist:  # It was submitted again while this was reading.
+        draft.refresh_from_db()
+        return results(draft)
+    unstarted = Outcome(Part(State.QUEUED.value if progress.is_active else progress.state))
+    examples = tuple(
+        ExampleResult(example, tuple(outcomes.get(pair, unstarted) for pair in example.pairs))
+        for example in storage.load_examples(draft.examples_json)
+    )
+    report = storage.load_report(draft.path, draft.report_json) if draft.report_json else None
+    rulebook = current_rulebook()
+    removed = frozenset(_cited(report) - rulebook.by_id.keys() if report else ())
+    if removed:
+        rulebook = replace(rulebook, conventions=(*rulebook.conventions, *map(_stand_in, removed)))
+    return Results(progress, report, rulebook, removed, examples)
+
+
+def _cited(report: Report) -> set[str]:
+    return {one.convention for one in report.findings} | {one.convention for one in report.reminders}
+
+
+def _stand_in(convention_id: str) -> Convention:
+    return Convention(convention_id, _REMOVED, _REMOVED, _REMOVED, (), Severity.NOTE, Status.RETIRED)

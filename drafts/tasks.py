@@ -1,0 +1,32 @@
+from typing import Any
+
+from django.db.models.signals import pre_delete
+from django.dispatch import receiver
+
+from drafts import checking, services
+from drafts.models import Draft
+from experiments.models import Run
+from experiments.signals import run_ended
+from jobs.attempt import Attempt
+from jobs.kinds import handles
+from jobs.models import State
+
+CHECK_SECONDS = 120
+
+
+@handles(checking.KIND, time_limit=CHECK_SECONDS)
+def check(attempt: Attempt) -> None:
+    checking.check(Draft.objects.select_related("experiment").get(pk=attempt.job.arguments["draft"]), attempt)
+
+
+@receiver(run_ended)
+def check_with_the_verdicts(run: Run, **_signal: Any) -> None:
+    drafts = Draft.objects.filter(experiment=run.experiment_id).only("author")
+    if run.job.state != State.CANCELLED and (draft := drafts.first()):
+        checking.queue(draft)
+
+
+@receiver(pre_delete, sender=Draft)
+def leave_no_work_behind(instance: Draft, **_signal: Any) -> None:
+    """A draft is also deleted in the admin, and along with its author."""
+    services.discard_work(instance)
