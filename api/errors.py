@@ -19,6 +19,21 @@ class TooLarge(exceptions.APIException):
     default_code = "too_large"
 
 
+class TooManyExamples(exceptions.APIException):
+    status_code = 413
+    default_code = "too_many_examples"
+
+
+class OverQuota(exceptions.APIException):
+    status_code = 429
+    default_code = "quota"
+
+    def __init__(self, detail: str, wait: int | None) -> None:
+        super().__init__(detail)
+        # The framework sends this as Retry-After.
+        self.wait = wait
+
+
 class DatabaseDown(exceptions.APIException):
     status_code = 503
     default_code = "database_down"
@@ -38,10 +53,7 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
         detail = " ".join(f"{name}: {message}" for name, messages in fields.items() for message in messages)
         response.data = _body("invalid", detail, fields)
     elif isinstance(error, exceptions.NotAuthenticated):
-        # The framework answers 403 here, since a session cookie has no challenge of its own.
-        response.status_code = 401
-        response["WWW-Authenticate"] = "Session"
-        response.data = _body("not_authenticated", _("This server requires you to sign in."))
+        response.data = _body("not_authenticated", _("Sign in, or send the header `Authorization: Token KEY`."))
     else:
         response.data = _body(response.data["detail"].code, response.data["detail"])
     return response

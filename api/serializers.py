@@ -5,15 +5,13 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from api.schema import Shape
+from api.verdicts import ExperimentSerializer, experiment_json
+from conventions import experiments
 from conventions.wording import active_language
+from drafts.models import MAX_PATH_LENGTH
 from validator.language import Text
-from validator.rulebook import Convention, Kind, Severity, Spec, Status
-
-MAX_PATH_LENGTH = 1000
-
-
-class Shape(serializers.Serializer[Any]):
-    pass
+from validator.rulebook import Convention, Dispute, Kind, Severity, Spec, Status
 
 
 @extend_schema_field(str)
@@ -37,14 +35,6 @@ class VerbatimField(serializers.CharField):
 
 def _choice(terms: type[Kind | Severity | Spec | Status]) -> serializers.ChoiceField:
     return serializers.ChoiceField([term.value for term in terms])
-
-
-class ErrorSerializer(Shape):
-    code = serializers.CharField(help_text="Stable, for programs.")
-    detail = serializers.CharField(help_text="The cause, for people.")
-    fields = serializers.DictField(  # type: ignore[assignment]
-        child=serializers.ListField(child=serializers.CharField()), help_text="What is wrong with each invalid field."
-    )
 
 
 class HealthSerializer(Shape):
@@ -102,6 +92,12 @@ class DisputeSerializer(Shape):
     experiment = TextField(allow_null=True)
     ruling = TextField(allow_null=True)
     ruled_on = serializers.DateField(allow_null=True)
+    experiments = serializers.SerializerMethodField(help_text="The pairs that put it to the test, with their results.")
+
+    @extend_schema_field(ExperimentSerializer(many=True))
+    def get_experiments(self, dispute: Dispute) -> list[dict[str, Any]]:
+        results = experiments.results(dispute.id) if dispute.pairs else []
+        return [experiment_json(entry, outcome, active_language()) for entry, outcome in results]
 
 
 class DraftSerializer(Shape):

@@ -1,6 +1,6 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import Error
 from django.utils.translation import gettext as _
@@ -12,37 +12,28 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from api import serializers
-from api.errors import DatabaseDown, TooLarge, Unreadable
+from api.errors import DatabaseDown
+from api.parsers import read_content
+from api.renderers import JSONRenderer
+from api.schema import ErrorSerializer, described
 from conventions import selectors
 from conventions.search import MAX_QUERY_LENGTH, QueryTooLongError, search
 from conventions.wording import active_language
 from validator.engine import validate
-from validator.language import LANGUAGES
-from validator.reading import MAX_BYTES, UnreadableError, clean
 from validator.report import as_json
 from validator.rulebook import Convention, Dispute, Rulebook
 
-Method = TypeVar("Method", bound=Callable[..., Response])
-
-_LANGUAGE = OpenApiParameter("lang", enum=LANGUAGES, description="Overrides Accept-Language.")
 _QUERY = OpenApiParameter("q", description=f"Chinese or English, up to {MAX_QUERY_LENGTH} characters.")
 _SAMPLE_DRAFT = OpenApiExample(
     "A guide", {"path": "guide.md", "content": "# 安装\n\n请先安装Paddle,再运行示例。\n"}, request_only=True
 )
 
 
-def _described(name: str, success: Any, *parameters: OpenApiParameter, **more: Any) -> Callable[[Method], Method]:
-    responses = {200: success, "4XX": serializers.ErrorSerializer, "5XX": serializers.ErrorSerializer}
-    return extend_schema(operation_id=name, responses=responses, parameters=[*parameters, _LANGUAGE], **more)
-
-
 class HealthView(APIView):
     authentication_classes = ()
     permission_classes = ()
 
-    @extend_schema(
-        operation_id="health", responses={200: serializers.HealthSerializer, 503: serializers.ErrorSerializer}
-    )
+    @extend_schema(operation_id="health", responses={200: serializers.HealthSerializer, 503: ErrorSerializer})
     def get(self, request: Request) -> Response:
         """Whether the server can read its database. Needs no sign-in, and has no rate limit."""
         try:
@@ -53,26 +44,20 @@ class HealthView(APIView):
 
 
 class ValidateView(APIView):
-    @_described("validate", serializers.ReportSerializer, request=serializers.DraftSerializer, examples=[_SAMPLE_DRAFT])
+    @described("validate", serializers.ReportSerializer, request=serializers.DraftSerializer, examples=[_SAMPLE_DRAFT])
     def post(self, request: Request) -> Response:
         """Check a draft. The answer is that of `precedent check --format json`, and nothing is stored."""
         draft = serializers.DraftSerializer(data=request.data)
         draft.is_valid(raise_exception=True)
-        text = _read(draft.validated_data["content"])
+        text = read_content(draft.validated_data["content"])
         rulebook = selectors.current_rulebook()
         report = validate(draft.validated_data["path"], text, rulebook)
         return Response(as_json([report], rulebook, active_language()))
 
 
-def _read(content: str) -> str:
-    try:
-        return clean(content)
-    except UnreadableError as error:
-        refusal = TooLarge if len(content.encode(errors="replace")) > MAX_BYTES else Unreadable
-        raise refusal(error.reason[active_language()]) from error
-
-
 class RulebookView(GenericAPIView[Any]):
+    renderer_classes = (JSONRenderer,)
+
     @cached_property
     def rulebook(self) -> Rulebook:
         return selectors.current_rulebook()
@@ -93,7 +78,7 @@ class RulebookView(GenericAPIView[Any]):
 class ConventionListView(RulebookView):
     serializer_class = serializers.ConventionSerializer
 
-    @_described("list_conventions", serializer_class(many=True))
+    @described("list_conventions", serializer_class(many=True))
     def get(self, request: Request) -> Response:
         """Every convention, whatever its status, in order of id."""
         return self.page_of(self.rulebook.conventions)
@@ -102,7 +87,7 @@ class ConventionListView(RulebookView):
 class ConventionView(RulebookView):
     serializer_class = serializers.ConventionSerializer
 
-    @_described("get_convention", serializer_class)
+    @described("get_convention", serializer_class)
     def get(self, request: Request, id: str) -> Response:
         """One convention, with its examples and evidence."""
         return self.one_of(self.rulebook.conventions, id)
@@ -111,7 +96,7 @@ class ConventionView(RulebookView):
 class DisputeListView(RulebookView):
     serializer_class = serializers.DisputeSerializer
 
-    @_described("list_disputes", serializer_class(many=True))
+    @described("list_disputes", serializer_class(many=True))
     def get(self, request: Request) -> Response:
         """Every dispute, in order of id."""
         return self.page_of(self.rulebook.disputes)
@@ -120,16 +105,16 @@ class DisputeListView(RulebookView):
 class DisputeView(RulebookView):
     serializer_class = serializers.DisputeSerializer
 
-    @_described("get_dispute", serializer_class)
+    @described("get_dispute", serializer_class)
     def get(self, request: Request, id: str) -> Response:
-        """One dispute, with its positions and ruling."""
+        """One dispute, with its positions, the results of its experiments, and its ruling."""
         return self.one_of(self.rulebook.disputes, id)
 
 
 class SearchView(RulebookView):
     serializer_class = serializers.ConventionSummarySerializer
 
-    @_described("search", serializer_class(many=True), _QUERY)
+    @described("search", serializer_class(many=True), _QUERY)
     def get(self, request: Request) -> Response:
         """The conventions that match, best first."""
         try:

@@ -5,9 +5,8 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
 from conventions.wording import active_language
+from drafts.models import MAX_PATH_LENGTH, Device
 from validator.reading import MAX_BYTES, UnreadableError, clean, decode
-
-MAX_PATH_LENGTH = 1000
 
 
 class DraftForm(forms.Form):
@@ -32,3 +31,11 @@ class DraftForm(forms.Form):
         if not draft["content"].strip():
             raise ValidationError(_("There is nothing to check: paste a draft, or choose a file that has text in it."))
         return draft
+
+
+class DeviceForm(forms.Form):
+    device = forms.ChoiceField(label=_("Device"), choices=Device.choices, required=False)
+
+
+class SubmissionForm(DeviceForm, DraftForm):
+    pass

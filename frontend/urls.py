@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
 
-from frontend import views
+from frontend import draft_views, views
 
 urlpatterns = [
     path("", views.home, name="home"),
@@ -9,6 +9,17 @@ urlpatterns = [
     path("conventions/<slug:id>/", views.convention, name="convention"),
     path("disputes/", views.disputes, name="disputes"),
     path("disputes/<slug:id>/", views.dispute, name="dispute"),
+    path("drafts/", draft_views.my_drafts, name="drafts"),
+    path("drafts/new/", draft_views.submit, name="submit-draft"),
+    path("drafts/<uuid:id>/", draft_views.show, name="draft"),
+    path("drafts/<uuid:id>/revise/", draft_views.revise, name="revise-draft"),
+    path("drafts/<uuid:id>/revisions/<int:number>/", draft_views.revision, name="draft-revision"),
+    path("drafts/<uuid:id>/run/", draft_views.run_again, name="run-draft"),
+    path("drafts/<uuid:id>/cancel/", draft_views.cancel, name="cancel-draft"),
+    path("drafts/<uuid:id>/share/", draft_views.share, name="share-draft"),
+    path("drafts/<uuid:id>/unshare/", draft_views.unshare, name="unshare-draft"),
+    path("drafts/<uuid:id>/delete/", draft_views.delete, name="delete-draft"),
+    path("shared/<slug:key>/", draft_views.shared, name="shared-draft"),
     path("accounts/login/", LoginView.as_view(template_name="frontend/sign_in.html"), name="sign-in"),
     path("accounts/logout/", LogoutView.as_view(), name="sign-out"),
     path("setup/<slug:token>/", views.create_first_maintainer, name="first-maintainer"),

@@ -1,4 +1,3 @@
-from collections import Counter
 from typing import Any
 
 from django.contrib.auth import login
@@ -13,14 +12,15 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_safe
 
+from conventions import experiments
 from conventions.search import MAX_QUERY_LENGTH, QueryTooLongError, search
 from conventions.selectors import current_rulebook
-from frontend import first_maintainer
-from frontend.excerpts import excerpt
+from drafts.models import Device
+from frontend import first_maintainer, live
+from frontend.findings import findings_context
 from frontend.forms import DraftForm
 from validator.checks import has_check
 from validator.engine import validate
-from validator.rulebook import Severity
 
 _shows_a_form = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -65,47 +65,23 @@ def dispute(request: HttpRequest, id: str) -> HttpResponse:
     if entry is None:
         raise Http404
     conventions = [convention for convention in rulebook.conventions if convention.id in entry.conventions]
-    return render(request, "frontend/dispute.html", {"dispute": entry, "conventions": conventions})
+    results = experiments.results(id)
+    pace = live.pace(outcome for _entry, outcome in results)
+    context = {"dispute": entry, "conventions": conventions, "experiments": results, "pace": pace}
+    return live.render(request, "frontend/dispute.html", context)
 
 
 @_shows_a_form
 def check(request: HttpRequest) -> HttpResponse:
-    if request.method != "POST":
-        return render(request, "frontend/check.html", {"form": DraftForm()})
-    form = DraftForm(request.POST, request.FILES)
+    form = DraftForm(request.POST, request.FILES) if request.method == "POST" else DraftForm()
     if not form.is_valid():
-        return render(request, "frontend/check.html", {"form": form})
+        return render(request, "frontend/check.html", {"form": form, "devices": Device.choices})
     path, text = form.cleaned_data["path"], form.cleaned_data["content"]
     # A new form, so that an uploaded draft can be mended in the text box and checked again.
     refilled = DraftForm(initial={"path": path, "content": text})
-    return render(request, "frontend/check.html", {"form": refilled, **_results(path, text)})
-
-
-def _results(path: str, text: str) -> dict[str, Any]:
     rulebook = current_rulebook()
-    report = validate(path, text, rulebook)
-    lines = text.split("\n")
-    reasons: dict[str, str] = {}
-    rows = []
-    for finding in report.findings:
-        cited = rulebook.by_id[finding.convention]
-        is_first = cited.id not in reasons
-        if is_first:
-            reasons[cited.id] = render_to_string("frontend/_reason.html", {"convention": cited})
-        rows.append(
-            {
-                "finding": finding,
-                "excerpt": excerpt(lines, finding.region),
-                "convention": cited,
-                "disputes": rulebook.disputes_about(cited.id),
-                "reason": reasons[cited.id],
-                "is_first": is_first,
-            }
-        )
-    counts = Counter(finding.severity for finding in report.findings)
-    tally = [(severity, counts[severity]) for severity in Severity if counts[severity]]
-    reminders = [(reminder, rulebook.by_id[reminder.convention]) for reminder in report.reminders]
-    return {"report": report, "rows": rows, "tally": tally, "reminders": reminders}
+    findings = findings_context(validate(path, text, rulebook), text, rulebook)
+    return render(request, "frontend/check.html", {"form": refilled, "devices": Device.choices, **findings})
 
 
 @login_not_required
