@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from precedent.commands.check import check
+from precedent.commands.equiv import equiv
 from precedent.commands.explain import explain
 from precedent.commands.index import index
 from precedent.commands.options import COULD_NOT_RUN, INTERRUPTED, OUTPUT_CLOSED
@@ -50,6 +51,7 @@ def main() -> None:
 
 
 main.add_command(check)
+main.add_command(equiv)
 main.add_command(explain)
 main.add_command(index)
 main.add_command(serve)

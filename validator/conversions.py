@@ -12,6 +12,7 @@ from validator.markup.blocks import Code, walk
 from validator.pages import snippet
 from validator.pages.mapping import PYTHON, Overload
 from validator.pages.pairing import pairs_by_fence
+from validator.rulebook import Rulebook
 
 _NO_PAIR = Verdict(
     Kind.INCONCLUSIVE,
@@ -45,6 +46,14 @@ def examples_in(path: str, text: str) -> list[Example]:
         )
         for fence, pairs in fences_of(document)
     ]
+
+
+def pairs_to_check(path: str, text: str, rulebook: Rulebook) -> list[Pair]:
+    """Those whose verdicts can become findings under this rulebook."""
+    document = Document(path, text)
+    if all(convention.id != "mapping-example-wrong" for convention in rulebook.in_force_for(document.kind)):
+        return []
+    return [pair for _, pairs in fences_of(document) for pair, _ in pairs]
 
 
 def fences_of(document: Document) -> list[tuple[Code, list[tuple[Pair, snippet.Pair]]]]:

@@ -1,23 +1,28 @@
 """`precedent check`."""
 
-import os
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from precedent.commands.json_output import print_json
-from precedent.commands.options import COULD_NOT_RUN, FINDINGS, language_option
+from precedent.commands.options import COULD_NOT_RUN, FINDINGS, cache_folder, language_option
+from precedent.commands.running import open_batch, run_with_progress, running_options
 from precedent.commands.tally import Tally
 from precedent.commands.text_output import print_errors, print_statistics, print_summary, print_text
 from validator.catalogue import shipped_rulebook
 from validator.language import InputError, Language, Text
 from validator.project.baseline import Baseline
 from validator.project.checker import Outcome, absolute
-from validator.project.plan import Request
+from validator.project.plan import Request, Running
 from validator.project.running import check_paths
 from validator.project.settings import EDITIONS, convention_ids
 from validator.rulebook import Severity
+
+if TYPE_CHECKING:
+    from equivalence.pair import Device
 
 _FILE = click.Path(dir_okay=False, resolve_path=True, path_type=Path)
 _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
@@ -27,6 +32,8 @@ _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @click.option("--format", "output", type=click.Choice(["text", "json"]), default="text", show_default=True)
 @click.option("--fix", is_flag=True, help="Apply the safe fixes, and report what is left.")
+@click.option("--run", is_flag=True, help="Also run the conversion examples, in a sandbox.")
+@running_options
 @click.option("--diff", metavar="REF", help="Report only what was brought in since HEAD left this git ref.")
 @click.option("--baseline", type=_FILE, help="Report only what this baseline does not hold.")
 @click.option("--write-baseline", type=_FILE, help="Record the findings in this baseline instead of reporting them.")
@@ -50,6 +57,9 @@ def check(
     paths: tuple[str, ...],
     output: str,
     fix: bool,
+    run: bool,
+    device: "Device | None",
+    no_sandbox: bool,
     diff: str | None,
     baseline: Path | None,
     write_baseline: Path | None,
@@ -72,7 +82,10 @@ def check(
         raise click.UsageError("--write-baseline records every finding, so it cannot go with --diff or --baseline.")
     if diff == "":
         raise click.UsageError("--diff needs a git ref, and got an empty one.")
-    tally = Tally()
+    if (device or no_sandbox) and not run:
+        raise click.UsageError("--device and --no-sandbox go with --run; without it no code is run.")
+    tally, cache = Tally(), None if no_cache else cache_folder()
+    batch = ctx.with_resource(open_batch(device or "cpu", cache, no_sandbox, language)) if run else None
     try:
         request = Request(
             select=_ids(select) if select else None,
@@ -84,8 +97,9 @@ def check(
             paddle_source=paddle_source,
             diff=diff,
             fix=fix,
-            cache=None if no_cache else _cache_folder(),
+            cache=None if run else cache,
             wants_traces=bool(write_baseline),
+            running=batch and Running(partial(run_with_progress, batch, language=language), batch.verdict_of),
         )
         outcomes = _counted(check_paths(paths, request), tally, language)
         if write_baseline:
@@ -106,14 +120,6 @@ def check(
 def _ids(values: Iterable[str]) -> frozenset[str]:
     patterns = (name.strip() for value in values for name in value.split(",") if name.strip())
     return convention_ids(patterns, shipped_rulebook())
-
-
-def _cache_folder() -> Path:
-    if folder := os.environ.get("PRECEDENT_CACHE_DIR"):
-        return Path(folder).expanduser().absolute()
-    import platformdirs
-
-    return platformdirs.user_cache_path("precedent", appauthor=False)
 
 
 def _counted(outcomes: Iterable[Outcome], tally: Tally, language: Language) -> Iterator[Outcome]:

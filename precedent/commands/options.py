@@ -1,7 +1,8 @@
-"""What the commands share: exit statuses and the choice of language."""
+"""What the commands share: exit statuses, the cache folder and the choice of language."""
 
 import locale
 import os
+from pathlib import Path
 
 import click
 
@@ -12,6 +13,14 @@ COULD_NOT_RUN = 2
 # What a shell reports for SIGINT and SIGPIPE.
 INTERRUPTED = 130
 OUTPUT_CLOSED = 141
+
+
+def cache_folder() -> Path:
+    if folder := os.environ.get("PRECEDENT_CACHE_DIR"):
+        return Path(folder).expanduser().absolute()
+    import platformdirs
+
+    return platformdirs.user_cache_path("precedent", appauthor=False)
 
 
 def locale_language() -> Language:

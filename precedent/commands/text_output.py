@@ -21,7 +21,7 @@ _CHARACTERS_BEFORE, _CHARACTERS_SHOWN = 24, 60
 
 def print_errors(report: Report, language: Language) -> None:
     for error in report.errors:
-        click.echo(_harmless(f"{report.path}: {error[language]}"), err=True)
+        click.echo(harmless(f"{report.path}: {error[language]}"), err=True)
 
 
 def print_text(outcomes: Iterable[Outcome], rulebook: Rulebook, language: Language) -> None:
@@ -41,7 +41,7 @@ def print_text(outcomes: Iterable[Outcome], rulebook: Rulebook, language: Langua
             reminders.append(f"{headline}\n   = {_citation(convention, language)}\n")
         if report.truncated:
             notice = Text(f"只显示了 {MAX_FINDINGS} 条结果。", f"Only {MAX_FINDINGS} findings are shown.")
-            notices.append(_harmless(f"{report.path}: {notice[language]}") + "\n")
+            notices.append(harmless(f"{report.path}: {notice[language]}") + "\n")
     for group in (*findings.values(), reminders, notices):
         if group:
             click.echo("\n".join(group))
@@ -63,7 +63,7 @@ def _finding(path: str, finding: Finding, lines: dict[int, str], convention: Con
 
 
 def _headline(place: str, label: str, convention: Convention, message: str) -> str:
-    return f"{click.style(_harmless(place) + ':', bold=True)} {label} [{convention.id}] {_harmless(message)}"
+    return f"{click.style(harmless(place) + ':', bold=True)} {label} [{convention.id}] {harmless(message)}"
 
 
 def _citation(convention: Convention, language: Language) -> str:
@@ -96,15 +96,15 @@ def print_summary(tally: Tally, language: Language) -> None:
     lines = [
         Text(
             f"检查了 {tally.files} 个文件：{errors} 个错误，{warnings} 个警告，{notes} 条提示，{reminders} 条提醒。",
-            f"Checked {_count(tally.files, 'file')}: {_count(errors, 'error')}, {_count(warnings, 'warning')}, "
-            f"{_count(notes, 'note')}, {_count(reminders, 'reminder')}.",
+            f"Checked {counted(tally.files, 'file')}: {counted(errors, 'error')}, {counted(warnings, 'warning')}, "
+            f"{counted(notes, 'note')}, {counted(reminders, 'reminder')}.",
         )
     ]
     if tally.unchecked:
-        unfinished = _count(tally.unchecked, "file")
+        unfinished = counted(tally.unchecked, "file")
         lines.append(Text(f"有 {tally.unchecked} 个文件未能完成。", f"{unfinished} could not be finished."))
     if tally.fixed:
-        lines.append(Text(f"已修复 {tally.fixed} 处。", f"Fixed {_count(tally.fixed, 'finding')}."))
+        lines.append(Text(f"已修复 {tally.fixed} 处。", f"Fixed {counted(tally.fixed, 'finding')}."))
     if fixable:
         lines.append(Text(f"其中 {fixable} 处可以用 --fix 自动修复。", f"--fix can mend {fixable} of them."))
     if first := next(iter(tally.by_convention()), None):
@@ -113,7 +113,7 @@ def print_summary(tally: Tally, language: Language) -> None:
     click.echo("\n".join(line[language] for line in lines))
 
 
-def _count(number: int, noun: str) -> str:
+def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
@@ -124,11 +124,11 @@ def _excerpt(line: str, finding: Finding) -> tuple[str, str]:
     end = region.end_column - 1 if region.end_line == region.line else len(line)
     first = max(min(start - _CHARACTERS_BEFORE, len(line) - _CHARACTERS_SHOWN), 0)
     last = first + _CHARACTERS_SHOWN
-    before = ("..." if first else "") + _harmless(line[first:start])
-    marked = _harmless(line[start : min(end, last)])
-    after = _harmless(line[min(end, last) : last]) + ("..." if last < len(line) else "")
+    before = ("..." if first else "") + harmless(line[first:start])
+    marked = harmless(line[start : min(end, last)])
+    after = harmless(line[min(end, last) : last]) + ("..." if last < len(line) else "")
     return before + marked + after, " " * width(before) + "^" * max(width(marked), 1)
 
 
-def _harmless(text: str) -> str:
+def harmless(text: str) -> str:
     return _CONTROLS.sub(" ", text)

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from equivalence.names import dotted_name as dotted_name
+from equivalence.names import last_name as last_name
 from equivalence.pair import Framework as Framework
 from validator.markup.blocks import Code
 from validator.patterns import regex
@@ -151,19 +153,3 @@ def pairs_of(halves: Sequence[Half]) -> Iterator[Pair]:
     for first, second in pairwise(halves):
         if (first.framework, second.framework) == ("torch", "paddle"):
             yield Pair(first, second)
-
-
-def last_name(node: ast.AST) -> str:
-    """`c` for `a.b.c` and for `c`."""
-    if isinstance(node, ast.Attribute):
-        return node.attr
-    return node.id if isinstance(node, ast.Name) else ""
-
-
-def dotted_name(node: ast.AST) -> str:
-    """`a.b.c` as text, or nothing for any other expression."""
-    parts = []
-    while isinstance(node, ast.Attribute):
-        parts.append(node.attr)
-        node = node.value
-    return ".".join([node.id, *reversed(parts)]) if isinstance(node, ast.Name) else ""

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
@@ -16,14 +17,15 @@ from validator.language import InputError, Text
 from validator.neighbours import still_holds
 from validator.project.cache import ReportCache
 from validator.project.known import Trace, traces, without_known
-from validator.project.plan import Plan, Request, plan_for, posix
+from validator.project.plan import Plan, Request, Running, plan_for, posix
 from validator.project.settings import Settings, SettingsFile, read_settings
 from validator.project.writing import replace_file
-from validator.reading import as_saved, decode, read_bytes
+from validator.reading import as_saved, decode, read_bytes, read_file
 from validator.report import Finding, Report
 from validator.surroundings import Surroundings
 
 if TYPE_CHECKING:
+    from equivalence.pair import Pair
     from validator.project.history import Before
 
 FILES_TOGETHER = 25
@@ -49,6 +51,7 @@ class _Draft:
     plan: Plan
     data: bytes
     text: str
+    running: Running | None
 
     @cached_property
     def cache_key(self) -> str | None:
@@ -57,7 +60,8 @@ class _Draft:
     def surroundings(self, files: Files) -> Surroundings:
         settings = self.plan.settings
         source = posix(settings.paddle_source) if settings.paddle_source else None
-        return Surroundings(files, posix(self.file), source, settings.edition)
+        verdict_of = self.running.verdict_of if self.running else None
+        return Surroundings(files, posix(self.file), source, settings.edition, verdict_of)
 
 
 class Checker:
@@ -77,6 +81,18 @@ class Checker:
             self._before(file.resolve())
         return plan is not None
 
+    def pairs_to_run(self, paths: Iterable[str]) -> "list[Pair]":
+        """Those that a check will ask about. A file that cannot be read is reported when it is checked."""
+        from validator.conversions import pairs_to_check
+
+        pairs = []
+        for path in paths:
+            file, plan = self._locate(path)
+            assert plan
+            with suppress(InputError):
+                pairs += pairs_to_check(path, read_file(file), plan.rulebook)
+        return pairs
+
     def check(self, paths: Iterable[str]) -> Iterator[Outcome]:
         """An outcome for each path, in order. Files are examined a few at a time."""
         waiting: list[_Draft] = []
@@ -85,7 +101,7 @@ class Checker:
             assert plan
             try:
                 data = read_bytes(file)
-                waiting.append(_Draft(path, file, plan, data, decode(data)))
+                waiting.append(_Draft(path, file, plan, data, decode(data), self.request.running))
             except InputError as error:
                 yield from self._outcomes(waiting)
                 yield Outcome(Report(path, errors=(error.reason,)))

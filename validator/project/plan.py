@@ -1,7 +1,9 @@
 """What a command line asks for, and what that comes to once a file's settings are known."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING, NamedTuple
 
 from validator.catalogue import shipped_rulebook
 from validator.files import DiskFiles
@@ -11,6 +13,17 @@ from validator.project.cache import stamp
 from validator.project.settings import Settings
 from validator.rulebook import Rulebook, Severity
 from validator.signatures.index import BadIndexError, load_index
+
+if TYPE_CHECKING:
+    from equivalence.pair import Pair
+    from equivalence.verdict import Verdict
+
+
+class Running(NamedTuple):
+    """How examples are run: all those of the files first, and then any others that --diff or --fix comes across."""
+
+    run_all: "Callable[[Sequence[Pair]], None]"
+    verdict_of: "Callable[[Pair], Verdict]"
 
 
 @dataclass(frozen=True)
@@ -28,6 +41,7 @@ class Request:
     fix: bool = False
     cache: Path | None = None
     wants_traces: bool = False
+    running: Running | None = None
 
     def over(self, settings: Settings) -> Settings:
         return replace(

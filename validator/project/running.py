@@ -27,7 +27,10 @@ def check_paths(paths: Sequence[str], request: Request) -> Iterator[Outcome]:
         files = [path for path in found if isinstance(path, str) and checker.prepare(path)]
         yield from (Outcome(failure) for failure in found if isinstance(failure, Report))
         workers = min(_cores(), len(files) // _FILES_FOR_A_WORKER, _MAX_WORKERS)
-        if workers < 2:
+        if request.running:
+            request.running.run_all(checker.pairs_to_run(files))
+        # Another process could not ask this one's sandbox.
+        if workers < 2 or request.running:
             yield from checker.check(files)
             return
         _checkers[request] = checker  # A forked worker starts from it.

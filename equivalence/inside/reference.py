@@ -1,0 +1,169 @@
+"""The PyTorch half, which is the specification: it chooses the trials, and says how exact each result is."""
+
+import base64
+import inspect
+import io
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import torch
+
+from equivalence.inside.battery import variations
+from equivalence.inside.common_kit import DRAWS
+from equivalence.inside.execution import Half, Inputs, Raised
+from equivalence.inside.observing import Leaf, as_json
+from equivalence.inside.search import Choice, Search
+from equivalence.pair import Pair
+from equivalence.program import LayerCall, Program
+
+_WORK_IN_ALL = 5000
+_REPEATS = 600
+_FEWEST_REPEATS = 100
+_NUDGES = {"float32": 2e-6, "complex64": 2e-6, "float64": 1e-10}
+
+
+def trials(pair: Pair, focus: int, wide: bool) -> Iterator[dict[str, Any]]:
+    """Each valid shape is a base, and the base numbered `focus` gets the whole battery. `wide` adds other forms."""
+    # Uninitialised memory then reads as NaN, which is never compared.
+    torch._C._set_deterministic_algorithms(True, warn_only=True)
+    search = Search(Half(Program(pair), "torch"))
+    found = search.first()
+    if found and (call := _layer_call(search, found)):
+        calling = Search(Half(Program(pair, call), "torch"))
+        if choice := calling.first():
+            search, found = calling, choice
+    yield {"call": search.half.program.call, "are_roles_known": all(role.is_known for role in search.roles.values())}
+    if not found:
+        assert search.first_error
+        yield {"error": search.first_error.as_json(), "inputs": search.unchecked_inputs()}
+        return
+
+    seen: list[Inputs] = []
+    for base, label, choice in _choices(search, found, focus, wide):
+        if seen and search.work > _WORK_IN_ALL:
+            return
+        if (inputs := search.inputs(choice)) is None or inputs in seen:
+            continue
+        seen.append(inputs)
+        is_main = base == focus and label in ("plain", "arguments")
+        if trial := _trial(search, inputs, label, repeats=_repeats(search) if is_main else 0):
+            yield {"base": base, **trial}
+            if is_main and (trial := _gradient_trial(search, inputs, trial)):
+                yield {"base": base, **trial}
+
+
+def _choices(search: Search, found: Choice, focus: int, wide: bool) -> Iterator[tuple[int, str, Choice]]:
+    def bases() -> Iterator[Choice]:
+        yield found
+        if search.roles:
+            yield from search.other_shapes(found)
+            yield from search.other_forms(found) if wide else ()
+
+    for at, base in enumerate(bases()):
+        yield at, "plain", base
+        if at == focus:
+            yield from ((at, label, choice) for label, choice in variations(search, base))
+
+
+def _layer_call(search: Search, found: Choice) -> LayerCall | None:
+    half = search.half
+    half.run(search.inputs(found) or {})
+    for name in reversed(half.program.results):
+        if isinstance(layer := half.namespace.get(name), torch.nn.Module):
+            parameters = inspect.signature(layer.forward).parameters.values()
+            needed = [one for one in parameters if one.default is one.empty and one.kind is one.POSITIONAL_OR_KEYWORD]
+            return LayerCall(name, [one.name for one in needed]) if needed else None
+    return None
+
+
+def _repeats(search: Search) -> int:
+    repeats = int(_REPEATS / search.cost)
+    return repeats if repeats >= _FEWEST_REPEATS else 0
+
+
+def _gradient_trial(search: Search, inputs: Inputs, plain: Mapping[str, Any]) -> dict[str, Any] | None:
+    program = search.half.program
+    if any(leaf.get("is_random") for leaf in plain["leaves"].values()):
+        return None
+    floats = [name for name in program.inputs if inputs[name].endswith('"float32")') and inputs[name][0] != "["]
+    tracked = {
+        **inputs,
+        **{name: f'tracked("{name}", {inputs[name]})' for name in floats if "make_tensor" in inputs[name]},
+    }
+    if tracked == inputs:
+        return None
+    return _trial(search, tracked, "gradient", differentiated=[*program.results, *plain["changed"]])
+
+
+def _trial(
+    search: Search, inputs: Inputs, label: str, repeats: int = 0, differentiated: list[str] | None = None
+) -> dict[str, Any] | None:
+    half = search.half
+    afterwards = half.program.gradients("torch", differentiated) if differentiated else ""
+    DRAWS.clear()
+    search.work += 3 * search.cost
+    try:
+        half.run(inputs, watch=True)
+        has_drawn = not torch.equal(torch.get_rng_state(), torch.Generator().manual_seed(0).get_state())
+        leaves, changed = half.observe(afterwards)
+        random = _random_leaves(half, inputs, leaves) if has_drawn or torch.cuda.is_initialized() else {}
+        if random and repeats:
+            half.sample(inputs, random, repeats)
+            search.work += repeats * search.cost
+    except Raised:
+        return None
+    if label != "cancelling" and half.program.inputs:
+        _add_slack(half, inputs, afterwards, leaves)
+    return {
+        "label": label,
+        "inputs": inputs,
+        "differentiated": differentiated or [],
+        "draws": [_packed(one) for one in DRAWS],
+        "leaves": {path: as_json(leaf) for path, leaf in leaves.items()},
+        "changed": changed,
+    }
+
+
+def _random_leaves(half: Half, inputs: Inputs, leaves: dict[str, Leaf]) -> dict[str, Leaf]:
+    """Those that another seed changes. A few values may come out alike by chance, so they get more tries."""
+    numbers = {path: leaf for path, leaf in leaves.items() if "values" in leaf and "gradients[" not in path}
+    is_few = any(leaf["values"].size < 30 and leaf["of"] in half.program.results for leaf in numbers.values())
+    for seed in range(1, 2 if not is_few or half.program.call else 12):
+        half.run(inputs, seed=seed)
+        again = half.observe()[0]
+        for path, leaf in list(numbers.items()):
+            other = again.get(path, {})
+            if other.get("shape") != leaf["shape"]:
+                leaves[path] = {"type": "opaque", "text": "Tensor", "of": numbers.pop(path)["of"]}
+            elif not np.allclose(other["values"], leaf["values"], rtol=1e-5, atol=1e-7, equal_nan=True):
+                leaf["is_random"] = True
+        if any(leaf.get("is_random") for leaf in numbers.values()) and seed > 2:
+            break
+    return {path: leaf for path, leaf in numbers.items() if leaf.get("is_random")}
+
+
+def _add_slack(half: Half, inputs: Inputs, afterwards: str, leaves: dict[str, Leaf]) -> None:
+    """How far each value moves when the inputs move by a few rounding errors: no more can be asked of Paddle."""
+
+    generator = np.random.RandomState(0)
+
+    def nudged(values: Any, dtype: str) -> Any:
+        if dtype in _NUDGES:
+            signs = generator.choice([-1, 1], np.shape(values))
+            values = np.array(values) * (1 + _NUDGES[dtype] * signs)
+        return half.kit.make_tensor(values, dtype)
+
+    try:
+        half.run(inputs, make_tensor=nudged)
+        moved = half.observe(afterwards)[0]
+    except Raised:
+        return
+    for path, leaf in leaves.items():
+        if "values" in leaf and leaf["values"].dtype.kind in "fc" and moved.get(path, {}).get("shape") == leaf["shape"]:
+            leaf["slack"] = np.abs(moved[path]["values"] - leaf["values"])
+
+
+def _packed(array: Any) -> str:
+    np.save(file := io.BytesIO(), array, allow_pickle=False)
+    return base64.b64encode(file.getvalue()).decode()

@@ -1,0 +1,104 @@
+"""Helpers that the PyTorch half runs with; `paddle_kit` has the same names."""
+
+from typing import Any
+
+import numpy as np
+import torch
+
+from equivalence.inside.common_kit import DRAWS, spread, tensors_in, weights
+
+LEAVES: dict[str, Any] = {}
+DRAWN: list[Any] = []
+
+
+def use_gpu(by_default: bool = True) -> None:
+    torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = False
+    torch.set_default_device("cuda" if by_default else None)
+
+
+def seed_with(seed: int) -> None:
+    torch.default_generator.manual_seed(seed)
+    if torch.cuda.is_available():
+        torch.cuda.manual_seed_all(seed)
+
+
+def make_tensor(values: Any, dtype: str) -> Any:
+    return torch.tensor(np.array(values, "float32" if dtype == "bfloat16" else dtype), dtype=getattr(torch, dtype))
+
+
+def make_dtype(name: str) -> Any:
+    return getattr(torch, name)
+
+
+def same_draw(tensor: Any) -> Any:
+    """Keep a random input for the other half, and for later runs."""
+    if len(DRAWN) == len(DRAWS):
+        DRAWS.append(values_of(tensor).copy())
+    tensor.data.copy_(torch.as_tensor(DRAWS[len(DRAWN)]))
+    DRAWN.append(tensor)
+    return tensor
+
+
+def same_weights(layer: Any) -> Any:
+    """Give a new layer the weights that the other half's gets."""
+    if not isinstance(layer, torch.nn.Module):
+        return layer
+    if any(torch.nn.parameter.is_lazy(parameter) for parameter in layer.parameters()):
+
+        def before_first_call(layer: Any, _: Any) -> None:
+            hook.remove()
+            same_weights(layer)
+
+        hook = layer.register_forward_pre_hook(before_first_call)
+        return layer
+    for position, parameter in enumerate(weights_of(layer)):
+        if parameter.numel():
+            values = torch.as_tensor(weights(position, parameter.numel())).reshape(parameter.shape)
+            # A row of zeros is an embedding's padding.
+            parameter.data.copy_(values * (parameter != 0).any(-1, True) if parameter.ndim == 2 else values)
+    return layer
+
+
+def weights_of(layer: Any) -> list[Any]:
+    return [one for one in layer.parameters() if one.requires_grad and not torch.nn.parameter.is_lazy(one)]
+
+
+def statistics_of(layer: Any) -> dict[str, Any]:
+    found = {"mean": getattr(layer, "running_mean", None), "variance": getattr(layer, "running_var", None)}
+    return {name: one for name, one in found.items() if one is not None and not torch.nn.parameter.is_lazy(one)}
+
+
+def tracked(name: str, tensor: Any) -> Any:
+    """Not a leaf itself, so that it may be changed in place."""
+    LEAVES[name] = tensor.requires_grad_()
+    return tensor * 1
+
+
+def gradients_of(*results: Any) -> dict[str, Any]:
+    """Of a weighted sum of the results, for each tracked input."""
+    parts = [one for one in tensors_in(results, torch.Tensor) if one.is_floating_point() and one.numel()]
+    terms = [(one * make_tensor(spread(1, 0.5, 1.5, one.shape), dtype_of(one))).sum().double() for one in parts]
+    if terms and (total := sum(terms[1:], terms[0])).requires_grad:
+        total.backward()
+    return {name: leaf.grad for name, leaf in LEAVES.items()}
+
+
+def values_of(value: Any) -> Any:
+    if not isinstance(value, torch.Tensor):
+        return np.asarray(value)
+    if value.is_cuda:
+        torch.cuda.synchronize()
+    value = value.detach().to_dense().cpu()
+    return (value.float() if value.dtype == torch.bfloat16 else value).resolve_conj().resolve_neg().numpy()
+
+
+def dtype_of(value: Any) -> str:
+    return str(value.dtype).removeprefix("torch.") if isinstance(value, torch.Tensor) else type(value).__name__
+
+
+def tracks_gradient(tensor: Any) -> bool:
+    return bool(tensor.requires_grad)
+
+
+def place_of(tensor: Any) -> str:
+    return "gpu" if tensor.is_cuda else "pinned" if tensor.is_pinned() else "cpu"
