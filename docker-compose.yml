@@ -1,22 +1,88 @@
 name: precedent
 
+x-environment: &environment
+  # The password travels apart from the URL, so none of its characters needs escaping.
+  DATABASE_URL: postgres://precedent@db/precedent
+  PGPASSWORD: &password ${POSTGRES_PASSWORD:?choose a database password and put it in .env}
+  REDIS_URL: redis://redis/0
+
+x-worker: &worker
+  init: true
+  restart: unless-stopped
+  depends_on:
+    # The web app migrates the database.
+    web:
+      condition: service_healthy
+  environment: *environment
+  # The image's check asks the web app's port.
+  healthcheck:
+    disable: true
+  cap_drop: [ALL]
+
+x-examples-worker: &examples-worker
+  <<: *worker
+  build:
+    context: .
+    args:
+      EXAMPLES: "true"
+  # Bubblewrap makes a user namespace, mounts in it and needs a /proc of its own. Docker's defaults forbid each.
+  security_opt:
+    - seccomp=unconfined
+    - apparmor=unconfined
+    - systempaths=unconfined
+    - no-new-privileges=true
+
 services:
   web:
     build: .
+    command: ["precedent", "serve", "--host", "0.0.0.0", "--port", "8000", "--no-workers"]
     init: true
     restart: unless-stopped
     depends_on:
       db:
         condition: service_healthy
+      redis:
+        condition: service_healthy
     environment:
-      # The password travels apart from the URL, so none of its characters needs escaping.
-      DATABASE_URL: postgres://precedent@db/precedent
-      PGPASSWORD: &password ${POSTGRES_PASSWORD:?choose a database password and put it in .env}
+      <<: *environment
       PRECEDENT_ALLOWED_HOSTS: ${PRECEDENT_ALLOWED_HOSTS:-}
     ports:
       - 127.0.0.1:8000:8000
     volumes:
       - data:/data
+
+  checks:
+    <<: *worker
+    build: .
+    command: ["precedent", "worker", "--queues", "checks"]
+
+  examples:
+    <<: *examples-worker
+    command: ["precedent", "worker", "--queues", "examples", "--concurrency", "${EXAMPLES_CONCURRENCY:-1}"]
+
+  gpu:
+    <<: *examples-worker
+    profiles: [gpu]
+    command: ["precedent", "worker", "--queues", "gpu"]
+    deploy:
+      resources:
+        reservations:
+          devices:
+            - driver: nvidia
+              count: 1
+              capabilities: [gpu]
+
+  redis:
+    image: redis:7-bookworm
+    command: ["redis-server", "--appendonly", "yes", "--maxmemory-policy", "noeviction"]
+    restart: unless-stopped
+    healthcheck:
+      test: ["CMD", "redis-cli", "ping"]
+      interval: 5s
+      timeout: 5s
+      retries: 12
+    volumes:
+      - redis:/data
 
   db:
     image: postgres:15-bookworm
@@ -36,3 +102,4 @@ services:
 volumes:
   data:
   postgres:
+  redis:

@@ -41,7 +41,8 @@ def run(job: Job, when_stuck: Callable[[], object] = lambda: None) -> None:
         services.retry_or_fail(services.held(job), job, _UNKNOWN)
         return
     attempt, returned = Attempt(job), threading.Event()
-    threading.Thread(target=_watch, args=[attempt, kind.time_limit, returned, when_stuck], daemon=True).start()
+    if not connection.in_atomic_block:  # Or no other connection could see the lease.
+        threading.Thread(target=_watch, args=[attempt, kind.time_limit, returned, when_stuck], daemon=True).start()
     try:
         kind.handler(attempt)
         services.end(services.held(job), job, State.DONE)

@@ -36,7 +36,7 @@ def enqueue(
         low_priority=low_priority,
         run_after=from_now(delay) if delay else None,
     )
-    if not delay:
+    if not delay and selectors.workers(queue).exists():
         transaction.on_commit(lambda: waking.wake(queue))
     return job
 

@@ -5,7 +5,6 @@ Django's apps can be imported only once it is set up, hence the imports inside f
 
 import ipaddress
 import os
-import signal
 import socket
 from contextlib import suppress
 
@@ -19,27 +18,30 @@ from waitress.server import create_server
 
 from precedent import environment
 from precedent.startup import django_started, prepare_database
+from precedent.workers.command import about_examples, default_queues, stop_on_signals
+from precedent.workers.supervisor import supervising
 
 # Above Django's limit, so that a request which is somewhat too large gets our explanation.
 MAX_BUFFERED_BODY = 64 * 1024 * 1024
 
 
 def serve(host: str, port: int, *, with_workers: bool) -> None:
-    """Migrate, load the catalogue and answer requests until SIGTERM or Ctrl-C."""
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.default_int_handler)
+    """Migrate, load the catalogue and answer requests and run jobs until SIGTERM or Ctrl-C."""
+    stop_on_signals()
     with suppress(KeyboardInterrupt), _listen(host, port) as listener:
         with django_started():
             prepare_database()
             name = _public_name(host, listener)
             settings.ALLOWED_HOSTS.append(name)
-            greeting = _greeting(f"http://{name}:{listener.getsockname()[1]}")
+            queues = default_queues() if with_workers else []
+            greeting = _greeting(f"http://{name}:{listener.getsockname()[1]}", queues)
         connections.close_all()
         server = create_server(
             get_wsgi_application(), sockets=[listener], ident="Precedent", max_request_body_size=MAX_BUFFERED_BODY
         )
-        click.echo(greeting)
-        server.run()
+        with supervising(queues):
+            click.echo(greeting)
+            server.run()
 
 
 def manage(arguments: list[str]) -> None:
@@ -76,7 +78,7 @@ def _public_name(host: str, listener: socket.socket) -> str:
     return f"[{host}]" if ":" in host else host
 
 
-def _greeting(origin: str) -> str:
+def _greeting(origin: str, queues: list[str]) -> str:
     from frontend import first_maintainer
 
     if token := first_maintainer.invite():
@@ -88,4 +90,5 @@ def _greeting(origin: str) -> str:
             f"Maintainers sign in at {origin}{reverse('admin:index')}\n"
             "To reset a lost password, run: precedent manage changepassword NAME"
         )
-    return f"Precedent is running at {origin}/\n{how}\nPress Ctrl-C to stop."
+    work = about_examples(on_gpu="gpu" in queues) if queues else "Jobs wait for `precedent worker`: none runs here."
+    return f"Precedent is running at {origin}/\n{how}\n{work}\nPress Ctrl-C to stop."

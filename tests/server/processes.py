@@ -40,12 +40,12 @@ class Server:
 
 
 @contextmanager
-def serving(folder, **settings):
+def serving(folder, *arguments, **settings):
     log = folder / "stderr.txt"
     with (
         log.open("w") as stderr,
         subprocess.Popen(
-            [*COMMAND, "serve", "--port", "0"],
+            [*COMMAND, "serve", "--port", "0", *arguments],
             env=environment(folder, **settings),
             stdout=subprocess.PIPE,
             stderr=stderr,
