@@ -65,11 +65,8 @@ class Environment:
             # As constraints, the pins bring in nothing that this build of PyTorch does not ask for.
             request = ["--only-binary=:all:", "--constraint", frameworks.PINS, "numpy", *lacking]
             if run(self._pip(*request), cwd=self.root) != 0:
-                say(
-                    "Could not install PyTorch and Paddle, so no example will run. The cause is above; if pip found no "
-                    f"version,\nthere is no wheel for Python {platform.python_version()} on {platform.system()} "
-                    f"{platform.machine()}. The next run tries again. {advice}".rstrip()
-                )
+                machine = f"Python {platform.python_version()} on {platform.system()} {platform.machine()}"
+                say(f"{frameworks.FAILED.format(machine=machine)} {advice}".rstrip())
                 return
             self._compile()
             self.stamp.write_text(json.dumps(installed | {"frameworks": True}))

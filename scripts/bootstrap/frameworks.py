@@ -8,6 +8,11 @@ SIZES = (
     "Their CPU builds are 0.4 GB to download and 1.7 GB on disk. On Linux, pip normally takes PyTorch's CUDA build,\n"
     "which makes that 3 GB to download, and more on disk."
 )
+FAILED = (
+    "Could not install PyTorch and Paddle, so no example will run. If pip speaks of conflicting versions,\n"
+    "it could not reach its index, or there is no wheel for {machine}.\n"
+    "The next run tries again."
+)
 
 
 def is_any_in(installed: Mapping[str, str]) -> bool:
