@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -40,6 +41,11 @@ def is_wanted(item, config):
 def pytest_collection_modifyitems(config, items):
     config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item, config)])
     items[:] = [item for item in items if is_wanted(item, config)]
+
+
+def pytest_collection_finish():
+    # All that is loaded by now stays to the end, so the garbage collector need not walk it again and again.
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)
