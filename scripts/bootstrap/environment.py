@@ -18,7 +18,7 @@ Pins = Literal["run", "dev"]
 ROOT = Path(__file__).resolve().parents[2]
 INPUTS = ("pyproject.toml", "requirements/run.txt", "requirements/dev.txt", frameworks.PINS)
 # The libraries' own tests.
-NEVER_IMPORTED = r"[/\\](tests|testing[/\\]_internal)[/\\]"
+NEVER_IMPORTED = r"[/\\]tests[/\\]"
 
 
 class Environment:
