@@ -105,10 +105,10 @@ class RevisionView(DraftsView):
     @described("get_revision", shapes.RevisionSerializer)
     def get(self, request: Request, id: UUID, number: int) -> Response:
         """The text of the current revision, or of an earlier one."""
-        wording = selectors.wording(self.visible(id), number)
-        if wording is None:
+        text = selectors.revision(self.visible(id), number)
+        if text is None:
             raise NotFound(_("The draft has no such revision."))
-        return Response(shapes.RevisionSerializer(wording).data)
+        return Response(shapes.RevisionSerializer(text).data)
 
 
 class RunView(DraftsView):

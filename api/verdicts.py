@@ -30,7 +30,7 @@ def example_json(path: str, result: ExampleResult, language: Language) -> dict[s
         "path": path,
         "line": result.example.line,
         "verdict": None,
-        "reason": _("It has not been run yet."),
+        "reason": _("It has no verdict yet."),
         **dict.fromkeys(["differs_in", "witness", "script"]),
         "failures": [],
         "trials": 0,

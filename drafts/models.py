@@ -15,13 +15,13 @@ MAX_PATH_LENGTH = 1000
 
 
 class Device(models.TextChoices):
-    AUTO = "auto", _("CPU, and a GPU if one is needed or available")
+    AUTO = "auto", _("CPU, and GPU if useful")
     CPU = "cpu", _("CPU only")
     GPU = "gpu", _("CPU and GPU")
 
 
-class Wording(models.Model):
-    """One revision's text."""
+class Revision(models.Model):
+    """One text of a draft."""
 
     revision = models.PositiveIntegerField(_("revision"), default=1)
     path = models.CharField(_("file name"), max_length=MAX_PATH_LENGTH, blank=True)
@@ -32,7 +32,7 @@ class Wording(models.Model):
         abstract = True
 
 
-class Draft(Wording):
+class Draft(Revision):
     id = models.UUIDField(_("id"), primary_key=True, default=uuid4, editable=False)
     author = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, related_name="drafts", verbose_name=_("author")
@@ -68,7 +68,7 @@ class Draft(Wording):
         return reverse("shared-draft", args=[self.share_key]) if self.share_key else None
 
 
-class EarlierRevision(Wording):
+class EarlierRevision(Revision):
     draft = models.ForeignKey(Draft, models.CASCADE, related_name="earlier", verbose_name=_("draft"))
 
     class Meta:

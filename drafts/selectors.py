@@ -6,7 +6,7 @@ from typing import Literal
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
-from drafts.models import Draft, Wording
+from drafts.models import Draft, Revision
 from equivalence.language import Text
 from jobs.models import Job, State
 from jobs.selectors import waits_for
@@ -57,8 +57,8 @@ def written_by(user: User) -> QuerySet[Draft]:
     return listed(with_jobs().filter(author=user))
 
 
-def wording(draft: Draft, revision: int) -> Wording | None:
-    return draft if revision == draft.revision else draft.earlier.filter(revision=revision).first()
+def revision(draft: Draft, number: int) -> Revision | None:
+    return draft if number == draft.revision else draft.earlier.filter(revision=number).first()
 
 
 def progress(draft: Draft) -> Progress:

@@ -24,7 +24,7 @@ from validator.reading import MAX_BYTES
 
 MAX_PAIRS = 200
 # Every pair repeats the page's signature, so the pairs together can be far longer than the page.
-MAX_PAIR_CHARACTERS = MAX_BYTES
+MAX_PAIR_BYTES = MAX_BYTES
 
 
 class TooManyExamples(Exception):
@@ -129,7 +129,7 @@ def _examples_json(path: str, text: str) -> str:
     if count > MAX_PAIRS:
         message = _("The draft has %(count)d examples, and the limit is %(limit)d. Split it into several.")
         raise TooManyExamples(message % {"count": count, "limit": MAX_PAIRS})
-    if sum(len(part) for pair in pairs for part in pair) > MAX_PAIR_CHARACTERS:
+    if sum(len(part.encode()) for pair in pairs for part in pair) > MAX_PAIR_BYTES:
         raise TooManyExamples(_("The examples, each with its signature, are over the limit of 2 MB in all."))
     return storage.dump_examples(examples)
 

@@ -149,10 +149,10 @@ def shared(request: HttpRequest, key: str) -> HttpResponse:
 @require_safe
 @_of_a_draft()
 def revision(request: HttpRequest, draft: Draft, number: int) -> HttpResponse:
-    wording = selectors.wording(draft, number)
-    if wording is None:
+    text = selectors.revision(draft, number)
+    if text is None:
         raise Http404
-    return render(request, "frontend/draft_revision.html", {"draft": draft, "wording": wording})
+    return render(request, "frontend/draft_revision.html", {"draft": draft, "text": text})
 
 
 @require_POST

@@ -35,7 +35,7 @@ class Migration(migrations.Migration):
                     "device",
                     models.CharField(
                         choices=[
-                            ("auto", "CPU, and a GPU if one is needed or available"),
+                            ("auto", "CPU, and GPU if useful"),
                             ("cpu", "CPU only"),
                             ("gpu", "CPU and GPU"),
                         ],

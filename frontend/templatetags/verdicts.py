@@ -53,7 +53,7 @@ def verdict(pair: Pair, outcome: Outcome, lines: Lines | None = None) -> dict[st
     runs = [("CPU", outcome.cpu), *([("GPU", outcome.gpu)] if outcome.gpu else [])]
     return {
         "verdict": shown,
-        "state": outcome.cpu.state,
+        "cpu": outcome.cpu,
         "halves": [_half(pair, half, shown, lines) for half in FRAMEWORKS],
         # A template would take an input named "items" for the method.
         "inputs": shown.witness.inputs.items() if shown and shown.witness else (),

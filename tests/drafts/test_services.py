@@ -116,7 +116,7 @@ def test_revising_keeps_the_earlier_text_and_none_of_its_results(draft):
     finish(DIFFERENT, BROKEN)
     services.revise(draft, "new.md", PAIR, "cpu")
     assert (status(draft), results_of(draft).report, verdicts(draft)) == ("queued", None, [None])
-    assert [(one.path, one.content) for one in map(selectors.wording, [draft] * 2, [1, 2])] == [
+    assert [(one.path, one.content) for one in map(selectors.revision, [draft] * 2, [1, 2])] == [
         ("torch.nansum.md", PAGE),
         ("new.md", PAIR),
     ]

@@ -7,7 +7,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.conventions.fixtures import COMMA_DRAFT, EXAMPLES, MARKUP
-from tests.server.processes import serving
+from tests.drafts.fixtures import PAIR, WRONG
+from tests.server.processes import run, serving
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 expect.set_options(timeout=30_000)
@@ -97,6 +98,47 @@ def test_no_page_is_wider_than_a_phone(visit, server):
         for path in ["/", "/conventions/guide-no-deprecated/", "/disputes/dtype-cast-order/", "/accounts/login/"]:
             page.goto(server.origin + path)
             assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
+
+
+def test_a_visitor_submits_a_page_and_watches_its_verdicts_arrive(visit, server):
+    account = "from django.contrib.auth.models import User; User.objects.create_user('writer', password='a phrase')"
+    assert run(server.log.parent, "manage", "shell", "--command", account).returncode == 0
+    draft = PAIR + PAIR.replace("paddle.abs(x)", "paddle.abs(x) + 1") + PAIR.replace("paddle.abs", "paddle.no_such")
+    with visit(
+        "/check/", viewport={"width": 360, "height": 700}, permissions=["clipboard-read", "clipboard-write"]
+    ) as page:
+        page.locator("textarea").fill(
+            (EXAMPLES / "mapping-page.md").read_text(encoding="utf-8").split("#### ")[0] + draft
+        )
+        page.get_by_label("Device").select_option("gpu")
+        page.get_by_role("button", name="Run the examples").click()
+        page.get_by_label("Username").fill("writer")
+        page.get_by_label("Password").fill("a phrase")
+        page.get_by_label("Password").press("Enter")
+        expect(page.locator("[data-status]")).to_be_visible()
+        page.evaluate("window.wasNeverReloaded = true")
+        expect(page.locator("[data-status]")).to_have_text("Done", timeout=120_000)
+        expect(page.locator(".verdict > .meta .badge")).to_have_text(["Equivalent", "Different · value", "Broken"])
+        expect(page.locator(f"[data-convention={WRONG}] .message", has_text="AttributeError")).to_be_visible()
+        expect(page.locator("[data-verdict=broken] mark")).to_have_text("paddle.no_such(x)")
+        expect(page.locator(".example").first).to_contain_text("GPU")
+        assert page.evaluate("window.wasNeverReloaded && document.documentElement.scrollWidth <= 360")
+
+        different = page.locator("[data-verdict=different]")
+        expect(different.locator(".outputs pre")).to_have_count(2)
+        different.locator("summary").click()
+        different.get_by_role("button", name="Copy").click()
+        expect(different.get_by_role("button", name="Copied")).to_be_visible()
+        with page.expect_download() as download:
+            different.get_by_role("link", name="Download").click()
+        script = download.value.path().read_text(encoding="utf-8")
+        assert "paddle.abs(x) + 1" in script
+        assert page.evaluate("navigator.clipboard.readText()") == script
+
+        page.get_by_role("button", name="Share").click()
+        page.locator("a.shared").click()
+        expect(page.locator(".verdict")).to_have_count(3)
+        expect(page.get_by_role("link", name="Delete")).to_have_count(0)
 
 
 def try_the_api_docs(page):

@@ -1,0 +1,79 @@
+"""Run by test_races.py in a process of its own: the tests' SQLite is in memory, and locks unlike a file."""
+
+import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+from django.contrib.auth.models import User
+from django.db import connection
+from django.test import override_settings
+
+from drafts import services
+from drafts.models import Draft
+from drafts.quota import QuotaExceeded
+from experiments.models import Experiment
+from jobs import services as jobs
+from jobs.attempt import Attempt, LeaseLost
+from jobs.execution import run_next
+from tests.drafts.fixtures import PAIR, SAME, judge, results_of
+
+REVISIONS = 8
+
+
+def together(*actions):
+    start = threading.Barrier(len(actions))
+
+    def act(action):
+        start.wait()
+        try:
+            action()
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(len(actions)) as pool:
+        list(pool.map(act, actions))
+
+
+def work():
+    ran = run_next("checks")
+    if job := jobs.claim("examples", "test"):
+        with suppress(LeaseLost):
+            judge(SAME, attempt=Attempt(job))
+    return bool(ran or job)
+
+
+def main():
+    author = User.objects.create(username="racer")
+    revisers_done = []
+
+    def submit():
+        with suppress(QuotaExceeded):
+            services.submit(author, "", PAIR)
+
+    def revise(name):
+        try:
+            for number in range(REVISIONS):
+                services.revise(author.drafts.earliest("id"), f"{name}{number}.md", PAIR)
+                if number % 3 == 0:
+                    services.cancel(author.drafts.earliest("id"))
+            services.run_again(author.drafts.earliest("id"))
+        finally:
+            revisers_done.append(name)
+
+    def keep_working():
+        while work() or len(revisers_done) < 2:
+            pass
+
+    with override_settings(DRAFTS_IN_FLIGHT=3):
+        together(*[submit] * 8)
+    together(lambda: revise("a"), lambda: revise("b"), keep_working, keep_working)
+    while work():
+        pass
+    drafts = Draft.objects.order_by("id")
+    outcome = {
+        "statuses": [results_of(draft).progress.status for draft in drafts],
+        "texts": len({drafts[0].path, *drafts[0].earlier.values_list("path", flat=True)}),
+        "experiments": Experiment.objects.filter(runs__job__owner=author).count(),
+    }
+    print(json.dumps(outcome))
