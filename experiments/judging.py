@@ -4,11 +4,10 @@ import json
 import threading
 from dataclasses import replace
 
-from equivalence.runner import engine_version, unavailable
-
 from equivalence.errors import Unavailable
 from equivalence.language import Text
 from equivalence.pair import Device
+from equivalence.runner import engine_version, unavailable
 from equivalence.verdict import Kind, Verdict
 from experiments import runners, services
 from experiments.models import Result, Run
@@ -34,12 +33,7 @@ class _Judging:
         self.remaining = list(run.results.filter(verdict_json=""))
 
     def to_the_end(self) -> None:
-        obstacle = unavailable(self.device)
-        if not obstacle:
-            obstacle = self._use_a_sandbox(warmed=not self.attempt.job.low_priority)
-            if obstacle and self._seconds_left > 0:
-                # A sandbox can die while it waits for work. A new one tells that from a machine that can start none.
-                obstacle = self._use_a_sandbox(warmed=False)
+        obstacle = unavailable(self.device) or self._use_a_sandbox()
         if obstacle and self._seconds_left <= 0:
             self._finish(_out_of_time())
         elif obstacle and self.device == "gpu":
@@ -51,12 +45,12 @@ class _Judging:
     def _seconds_left(self) -> float:
         return services.RUN_SECONDS - self.run.seconds - self.attempt.seconds
 
-    def _use_a_sandbox(self, *, warmed: bool) -> Text | None:
+    def _use_a_sandbox(self) -> Text | None:
         """Finish the job, or say what stopped it."""
         self.attempt.report(self.total - len(self.remaining), self.total)
         if self._seconds_left <= 0:
             return _out_of_time()
-        with runners.borrow(self.device, warmed=warmed) as runner:
+        with runners.borrow(self.device, warmed=not self.attempt.job.low_priority) as runner:
             self.attempt.on_stop(runner.close)
             deadline = threading.Timer(self._seconds_left, runner.close)
             deadline.start()

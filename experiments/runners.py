@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from equivalence.runner import Runner, engine_version, unavailable
-
 from equivalence.language import Text
 from equivalence.pair import Device
+from equivalence.runner import Runner, engine_version, unavailable
 from experiments.signals import engine_started
 
 _spares: dict[Device, Runner] = {}

@@ -26,10 +26,10 @@ class Channel(sql.Channel):
     def _get_or_create(self, queue: str) -> Any:
         # Two processes can both be the first to name a queue.
         try:
-            return super()._get_or_create(queue)
+            return super()._get_or_create(queue)  # type: ignore[misc]
         except IntegrityError:
             self.session.rollback()
-            return super()._get_or_create(queue)
+            return super()._get_or_create(queue)  # type: ignore[misc]
 
     def _get(self, queue: str, timeout: float | None = None) -> Any:
         # kombu's own look takes the write lock, and at this rate would keep a tenth of a core busy.

@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 WATCH_SECONDS = 0.2
 # How long a handler may go on after it has lost its lease.
-GRACE_SECONDS = 2
+GRACE_SECONDS = 3
 
 _BUG = Text("任务遇到内部错误，详情见服务器日志。", "The job met an internal error, which the server's log describes.")
 _UNKNOWN = Text(

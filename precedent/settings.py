@@ -23,7 +23,7 @@ DRAFT_RUNS_PER_DAY = environment.whole_number("PRECEDENT_DRAFT_RUNS_PER_DAY", de
 DRAFTS_STORED = environment.whole_number("PRECEDENT_DRAFTS_STORED", default=2000)
 REDIS_URL = environment.redis_url()
 EMBEDDED_BROKER = environment.data_dir() / "broker.sqlite3"
-LEASE_SECONDS = environment.seconds("PRECEDENT_LEASE_SECONDS", default=20)
+LEASE_SECONDS = environment.seconds("PRECEDENT_LEASE_SECONDS", default=15)
 SWEEP_SECONDS = environment.seconds("PRECEDENT_SWEEP_SECONDS", default=2)
 # Escaping can make a 2 MB draft six times as long: a form sends each newline as %0D%0A.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 1024 * 1024

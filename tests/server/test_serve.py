@@ -45,16 +45,17 @@ def test_manage_makes_the_database_and_a_later_start_keeps_what_is_there(tmp_pat
     assert made.returncode == 0, made.stderr
     key = (tmp_path / "data/secret-key").read_text()
     execute(tmp_path, "UPDATE conventions_convention SET title_zh = 'ours' WHERE slug = 'api-label'")
-    with serving(tmp_path) as server:
+    with serving(tmp_path, "--no-workers") as server:
         assert json.load(fetch(f"{server.origin}/api/v1/conventions/api-label/"))["title"] == "ours"
     assert "/setup/" not in server.greeting
     assert f"{server.origin}/admin/" in server.greeting
     assert "changepassword" in server.greeting
+    assert "precedent worker" in server.greeting
     assert (tmp_path / "data/secret-key").read_text() == key
 
 
 def test_a_server_error_is_logged_and_not_shown(tmp_path):
-    with serving(tmp_path) as server:
+    with serving(tmp_path, "--no-workers") as server:
         execute(tmp_path, "DROP TABLE conventions_example")
         with pytest.raises(HTTPError) as raised:
             fetch(server.origin)
@@ -71,9 +72,16 @@ def test_the_rate_limit_holds_under_parallel_requests(tmp_path):
         except HTTPError as error:
             return error.code
 
-    with serving(tmp_path, PRECEDENT_RATE_LIMIT="10") as server, ThreadPoolExecutor(4) as pool:
+    with serving(tmp_path, "--no-workers", PRECEDENT_RATE_LIMIT="10") as server, ThreadPoolExecutor(4) as pool:
         statuses = sorted(pool.map(status, [f"{server.origin}/check/"] * 20))
     assert statuses == [200] * 10 + [429] * 10
+
+
+def test_commands_that_start_together_make_one_database(tmp_path):
+    with ThreadPoolExecutor(2) as pool:
+        results = list(pool.map(lambda name: run(tmp_path, "token", name), "ab"))
+    assert [result.stderr for result in results] == ["", ""]
+    assert execute(tmp_path, "SELECT count(*) FROM auth_user") == [(2,)]
 
 
 def test_a_port_in_use(tmp_path):
@@ -93,7 +101,7 @@ def test_a_damaged_database(tmp_path):
     assert "precedent.sqlite3 cannot be used" in refusal(run(tmp_path, "serve", "--port", "0"))
 
 
-@pytest.mark.parametrize("command", [("serve", "--port", "0"), ("manage", "showmigrations")])
+@pytest.mark.parametrize("command", [("serve", "--port", "0"), ("manage", "showmigrations"), ("worker",)])
 def test_a_database_that_cannot_be_reached(tmp_path, command):
     with socket.socket() as not_listening:
         not_listening.bind(("127.0.0.1", 0))
