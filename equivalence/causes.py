@@ -27,13 +27,13 @@ _CAUSES = {
     Cause.ENVIRONMENT: r"^(ModuleNotFound|Import|FileNotFound|Permission|OS|URL|HTTP|Connection\w*|BlockingIO)Error"
     r"|process group|does not exist|not exist|XPU|\bxpu\b|\bMPS\b|[Nn]inja|name resolution|distributed",
     Cause.GPU: r"CUDA (enabled|GPUs|driver|error)|NVIDIA driver|compiled with (CUDA|GPU)|CUDAP\w*lace|[Pp]in(ned|_)"
-    r"|accelerator|on GPU|dummy base class|[Cc][Uu][Dd][Aa] is not",
+    r"|accelerator|on GPU|dummy base class|The kernel `\w+` is not registered|[Cc][Uu][Dd][Aa] is not",
     Cause.ARGUMENTS: r"^TypeError: .*(invalid combination|must be .*, not (list|tuple|str|int|float|bool)"
     r"|expected at most|positional argument|keyword argument|takes no)|^AttributeError: 'Tensor' object has no",
 }
 _ON_GPU = re.compile(r"cuda|cudnn|gpu|pin_memory|pinned|\bStream\b|\bEvent\b", re.IGNORECASE)
 _ON_HOST = re.compile(r"pin_memory|pinned", re.IGNORECASE)
-_OUT_OF_REACH = re.compile(r"\b(distributed|dist|fleet|xpu|mps|hub|cpp_extension)\b|XPUPlace|DataParallel|num_threads")
+_OUT_OF_REACH = re.compile(r"\b(distributed|dist|fleet|xpu|mps|hub|cpp_extension)\b|XPUPlace|DataParallel|_threads")
 
 
 def cause_of(error: str) -> Cause:
@@ -52,6 +52,16 @@ def is_about_gpu(code: str) -> bool:
 def is_about_pinning(code: str) -> bool:
     """Pinned memory needs a card, but its tensors start on the host."""
     return bool(_ON_HOST.search(code))
+
+
+def is_about_generator(torch_code: str) -> bool:
+    """The state of a random generator, or a seed from the clock, means nothing to another framework."""
+    return bool(re.search(r"rng_state|\.seed\(\)", torch_code))
+
+
+def is_decomposition(torch_code: str) -> bool:
+    """The signs and order of their vectors are anybody's choice."""
+    return bool(re.search(r"eig(?!ht)|svd|\bqr\b|pca", torch_code))
 
 
 def is_out_of_reach(code: str) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from equivalence.causes import is_decomposition
 from equivalence.distributions import unlike_feature
 from equivalence.observations import Leaf, Outcome, Trial
 from equivalence.program import Program
@@ -19,8 +20,6 @@ _TOLERANCES["numpy.float32"] = _TOLERANCES["float32"]
 _SLACK_FACTOR = 8
 # What PyTorch is told to put in uninitialised integers.
 _UNINITIALISED = (2.0**31 - 1, 2.0**63)
-# The signs and order of their vectors are anybody's choice.
-_DECOMPOSITIONS = re.compile(r"eig|svd|\bqr\b|pca")
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ def compare(program: Program, trial: Trial, actual: Outcome, *, with_places: boo
     found, changed = Comparison(), trial.expected.changed if trial.expected else ()
     code = program.pair.torch + program.pair.paddle
     with_flags = bool(re.search("requires_grad|stop_gradient", code)) and not trial.differentiated
-    is_ambiguous = bool(_DECOMPOSITIONS.search(program.pair.torch))
+    is_ambiguous = is_decomposition(program.pair.torch)
     for path, ours in trial.leaves.items():
         theirs = actual.leaves.get(path)
         if ours.of.startswith("gradients["):
@@ -59,7 +58,7 @@ def compare(program: Program, trial: Trial, actual: Outcome, *, with_places: boo
         if ours.of == program.last_value and changed and not (theirs and ours.type == theirs.type == "tensor"):
             continue
         if not theirs:
-            found.unknown += [ours.of] if path == ours.of or ours.type == "weights" else []
+            found.unknown += [path] if path == ours.of else []
         elif "opaque" in (ours.type, theirs.type) or (theirs.type == "none" and path == program.last_value):
             found.unknown.append(path)
         else:

@@ -4,9 +4,10 @@ import ast
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from equivalence import reasons
-from equivalence.causes import Cause, cause_of, is_about_gpu, is_out_of_reach
+from equivalence.causes import Cause, cause_of, is_about_generator, is_about_gpu, is_out_of_reach
 from equivalence.comparison import Comparison, Difference, compare
 from equivalence.halves import Halves, Reference, Stopped
 from equivalence.language import Text
@@ -17,12 +18,12 @@ from equivalence.sandbox import Sandbox
 from equivalence.sandbox.reply import printable
 from equivalence.script import script_for_difference, script_for_errors, script_for_syntax
 from equivalence.verdict import Aspect, Failure, Kind, Verdict
-from equivalence.witnesses import difference_witness, error_witness
+from equivalence.witnesses import crux, difference_witness, error_witness
 
 MAX_CHARACTERS = 10_000
 _MAX_NESTING = 60
 # On these Paddle has no excuse for raising if it took the plain inputs of the same shapes and dtypes.
-_SAME_TYPES = ("positive", "zeros", "ties", "large", "tiny", "nan", "infinite", "gradient")
+_SAME_TYPES = ("positive", "zeros", "ties", "large", "nan", "infinite", "gradient")
 _UNINITIALISED = re.compile(r"empty|Tensor\(")
 
 
@@ -80,10 +81,9 @@ class _Result:
     trial: Trial
     outcome: Comparison | Error
 
-    @property
-    def has_other_shape(self) -> bool:
+    def differs_in(self, aspect: Aspect) -> bool:
         differences = self.outcome.differences if isinstance(self.outcome, Comparison) else ()
-        return any(one.aspect is Aspect.SHAPE for one in differences)
+        return any(one.aspect is aspect for one in differences)
 
 
 class _Judgement:
@@ -129,11 +129,14 @@ class _Judgement:
         ]
 
     def _fitting(self, results: list[_Result]) -> list[_Result]:
-        """Without the trials that Paddle refused, or whose size is not the one that its half spells out."""
+        """Without the trials that Paddle refused, or whose rank or size is not the one that its half spells out."""
         ran = [one for one in results if isinstance(one.outcome, Comparison)]
+        # An operator that is not made for complex numbers may take them all the same, and keep their dtype.
+        ran = [one for one in ran if not (one.trial.label == "complex" and one.differs_in(Aspect.DTYPE))]
+        ran = [one for one in ran if one.trial.rank == self._program.paddle_rank] or ran
         plain = [one for one in ran if one.trial.label == "plain"]
-        if self._program.paddle_sizes and not all(one.has_other_shape for one in plain):
-            unfit = {one.trial.base for one in plain if one.has_other_shape}
+        if self._program.paddle_sizes and not all(one.differs_in(Aspect.SHAPE) for one in plain):
+            unfit = {one.trial.base for one in plain if one.differs_in(Aspect.SHAPE)}
             return [one for one in ran if one.trial.base not in unfit]
         return ran
 
@@ -148,6 +151,8 @@ class _Judgement:
         wanting += [causes[Cause.GPU][0]] if Cause.GPU in causes else []
         if lacking := [half for half in wanting if half not in self._halves.on_gpu]:
             return _inconclusive(reasons.needs_gpu(lacking[0]), needs_gpu=True)
+        if is_about_generator(self._code["torch"]):
+            return _inconclusive(reasons.GENERATOR_STATE)
         for cause in (Cause.UNDEFINED, Cause.ENVIRONMENT, Cause.GPU):
             if cause in causes:
                 return _inconclusive(reasons.lacks_something(*causes[cause]))
@@ -159,7 +164,10 @@ class _Judgement:
         if isinstance(theirs := self._halves.paddle(None, [trial])[0], Error):
             errors["paddle"] = theirs
         certain = {half: one for half, one in errors.items() if self._is_certain(half, one, reference)}
-        if certain:
+        if all(one.text.startswith("AssertionError") for one in errors.values()) and len(certain) == 2:
+            return _inconclusive(reasons.BOTH_ASSERT)
+        # On inputs that PyTorch rejects, only the plainest error of Paddle's means anything.
+        if "torch" in certain or (certain and cause_of(errors["paddle"].text) is Cause.SPELLING):
             return self._broken(replace(trial, on_gpu=self._halves.on_gpu), certain)
         return self._obstacle(("torch", error)) or _inconclusive(reasons.no_inputs(error.text))
 
@@ -200,7 +208,13 @@ class _Judgement:
 
     def _raises(self, trial: Trial, error: Error, count: int) -> Verdict:
         witness = error_witness(self._program, trial, error, script_for_errors(self._program, trial, ["paddle"]))
-        return Verdict(Kind.DIFFERENT, reasons.raises(trial.label, error.text), Aspect.RAISES, witness, trials=count)
+        return Verdict(
+            Kind.DIFFERENT,
+            reasons.raises(trial.label, witness.inputs, error.text),
+            Aspect.RAISES,
+            witness,
+            trials=count,
+        )
 
     def _compared(self, results: list[_Result], fitting: list[_Result]) -> Verdict:
         comparisons = [one.outcome for one in fitting if isinstance(one.outcome, Comparison)]
@@ -237,14 +251,17 @@ class _Judgement:
         witness = difference_witness(
             self._program, trial, difference, script_for_difference(self._program, trial, difference)
         )
-        reason = reasons.different(trial.label if self._program.inputs else "", difference.aspect, witness)
+        reason = reasons.different(trial.label, difference.aspect, witness.inputs, crux(self._program, difference))
         return Verdict(Kind.DIFFERENT, reason, difference.aspect, witness, trials=len(fitting))
 
     def _refusal(self, results: list[_Result], fitting: list[_Result]) -> Verdict | None:
         """Other shapes and dtypes may be outside what the example claims. Other values, and backward, are not."""
         plain = {one.trial.base for one in fitting if one.trial.label == "plain"}
-        for one in results:
-            if isinstance(one.outcome, Error) and one.trial.label in _SAME_TYPES and one.trial.base in plain:
+        for previous, one in pairwise(results):
+            # A trial with gradients follows the same one without.
+            is_comparable = one.trial.label != "gradient" or isinstance(previous.outcome, Comparison)
+            is_comparable &= one.trial.label in _SAME_TYPES and one.trial.base in plain
+            if isinstance(one.outcome, Error) and is_comparable:
                 is_finite = all(leaf.is_finite for leaf in one.trial.leaves.values())
                 if is_finite and cause_of(one.outcome.text) is Cause.OTHER:
                     return self._raises(one.trial, one.outcome, len(fitting))

@@ -87,6 +87,8 @@ class Trial:
     differentiated: Sequence[str]
     draws: Sequence[str]
     expected: Outcome | None
+    # Of the main input.
+    rank: int = 0
     # The halves that ran it on a GPU.
     on_gpu: Sequence[str] = ()
 
@@ -94,7 +96,8 @@ class Trial:
     def read(cls, data: Mapping[str, Any]) -> Self:
         inputs, draws = read_inputs(data["inputs"]), _each(data["draws"], str)
         differentiated = _names(data["differentiated"])
-        return cls(int(data["base"]), _line(data["label"]), inputs, differentiated, draws, Outcome.read(data))
+        base, label = int(data["base"]), _line(data["label"])
+        return cls(base, label, inputs, differentiated, draws, Outcome.read(data), int(data["rank"]))
 
     @property
     def leaves(self) -> Mapping[str, Leaf]:

@@ -57,6 +57,8 @@ class Program:
         self.imports = {half: self._imports(half) for half in FRAMEWORKS}
         self.sizes, self.paddle_sizes = _sizes(torch), [one for one in _sizes(paddle) if one not in _sizes(torch)]
 
+        self.paddle_rank = _rank(paddle)
+
         filled, operands = _out_names(torch)
         free = self._variables("torch")
         self.buffers = [name for name in filled if name in free and name not in operands]
@@ -103,6 +105,7 @@ class Program:
         paddle = self._names["paddle"]
         theirs = [name for name in self._variables("paddle") if name not in free]
         ours = [name for name in free if name not in (*paddle.free, *paddle.assigned)]
+        self.ignored_by_paddle = ours
         self.unshared = [name for name in theirs if name in self._names["torch"].assigned]
         theirs = [name for name in theirs if name not in self.unshared]
         self.aliases = dict(zip(theirs, ours, strict=False))
@@ -121,7 +124,7 @@ class Program:
             self.last_value = self.unused_name("result")
             results.append(self.last_value)
             for tree in self.trees.values():
-                rewriting.keep_last_value(tree, self.last_value)
+                rewriting.keep_last_value(tree.body, self.last_value)
         return results
 
     def _call_layer(self, call: LayerCall) -> None:
@@ -129,7 +132,7 @@ class Program:
         self.inputs = arguments | self.inputs
         self.results.insert(0, output := self.unused_name("output"))
         for tree in self.trees.values():
-            rewriting.append(tree, f"{output} = {call.layer}({', '.join(arguments)})")
+            rewriting.append(tree.body, f"{output} = {call.layer}({', '.join(arguments)})")
 
 
 def names_framework(name: str) -> bool:
@@ -163,6 +166,15 @@ def _parameters(tree: ast.Module, api: str, declared: list[str]) -> dict[str, st
             if isinstance(value, ast.Name):
                 found.setdefault(value.id, parameter)
     return found
+
+
+def _rank(tree: ast.Module) -> int | None:
+    """A permutation that is spelt out, as in `perm=[0, 2, 1]`, says which rank the example is about."""
+    for call in rewriting.calls_in(tree):
+        for value in [*call.args, *(keyword.value for keyword in call.keywords)]:
+            if last_name(call.func) in ("transpose", "permute") and isinstance(value, ast.List | ast.Tuple):
+                return len(value.elts)
+    return None
 
 
 def _sizes(tree: ast.Module) -> list[int]:

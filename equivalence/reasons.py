@@ -6,8 +6,10 @@ from equivalence.language import Text
 from equivalence.pair import Pair
 from equivalence.program import Program
 from equivalence.sandbox.reply import printable
-from equivalence.verdict import Aspect, Failure, Platform, Witness
+from equivalence.verdict import Aspect, Failure, Platform
+from equivalence.witnesses import Crux
 
+_LONGEST_INPUTS = 110
 _NAMES = {"torch": "PyTorch", "paddle": "Paddle"}
 _INPUTS = {
     "plain": Text("普通数值", "ordinary values"),
@@ -17,7 +19,7 @@ _INPUTS = {
     "zeros": Text("零和整数值", "zeros and whole numbers"),
     "ties": Text("相等的元素", "equal elements"),
     "large": Text("较大的数", "large values"),
-    "tiny": Text("极小的数", "tiny values"),
+    "matrix": Text("较大的矩阵", "a larger matrix"),
     "integers": Text("int64", "int64"),
     "complex": Text("复数", "complex values"),
     "nan": Text("NaN", "NaN"),
@@ -41,6 +43,14 @@ OUT_OF_REACH = Text(
     "示例涉及多进程、多卡、其他硬件、网络、编译器或线程设置，沙箱里无法验证。",
     "The example is about several processes or cards, other hardware, the network, a compiler or thread settings, "
     "which the sandbox cannot try.",
+)
+GENERATOR_STATE = Text(
+    "示例涉及随机数生成器的内部状态，两个框架的状态无法比较。",
+    "The example is about a random generator's state, which cannot be compared across frameworks.",
+)
+BOTH_ASSERT = Text(
+    "两种写法都因断言不成立而结束，这可能正是示例的本意。",
+    "Both halves end on a failed assertion, which may be the example's point.",
 )
 UNMATCHED_WEIGHTS = Text(
     "两边的层以不同的方式存放权重，无法给它们相同的权重，所以没有比较。",
@@ -81,31 +91,35 @@ def equivalent(
     return Text(f"{zh}运行环境：{places.zh}。", f"{en} Run with {places.en}.")
 
 
-def different(label: str, aspect: Aspect, witness: Witness) -> Text:
-    when, name = _when(label), witness.subject
+def different(label: str, aspect: Aspect, inputs: Mapping[str, str], crux: Crux) -> Text:
+    name = Text(f" {crux.subject} ", crux.subject) if crux.subject else Text("结果", "the result")
     if aspect is Aspect.MUTATION:
-        zh, en = f"只有一种写法改动了 {name}", f"only one half changes {name}"
+        zh, en = f"只有一种写法改动了{name.zh.rstrip()}", f"only one half changes {name.en}"
     elif aspect is Aspect.GRADIENT:
-        zh, en = f"两种写法的梯度 {name} 不同", f"the halves give different gradients in {name}"
+        zh, en = f"两种写法的梯度{name.zh}不同", f"the gradient {name.en} differs"
     else:
-        zh, en = f"两种写法的 {name} {_ASPECTS[aspect].zh}不同", f"the halves' {name} differs in {_ASPECTS[aspect].en}"
+        zh, en = f"两种写法的{name.zh}{_ASPECTS[aspect].zh}不同", f"{name.en} differs in {_ASPECTS[aspect].en}"
+    when, place = _when(label, inputs), Text(f"{crux.place} 处，", f"at {crux.place}, ") if crux.place else Text("", "")
     return Text(
-        f"{when.zh}{zh}：PyTorch 为 {witness.torch}，Paddle 为 {witness.paddle}。",
-        f"{when.en} {en}: PyTorch gives {witness.torch} and Paddle {witness.paddle}.",
+        f"{when.zh}{zh}：{place.zh}PyTorch 为 {crux.torch}，Paddle 为 {crux.paddle}。",
+        f"{when.en}, {en}: {place.en}PyTorch gives {crux.torch} and Paddle {crux.paddle}.",
     )
 
 
-def raises(label: str, error: str) -> Text:
-    when = _when(label)
+def raises(label: str, inputs: Mapping[str, str], error: str) -> Text:
+    when = _when(label, inputs)
     return Text(
         f"{when.zh}PyTorch 写法能运行，Paddle 写法报错：{error}",
-        f"{when.en} the PyTorch half runs and the Paddle half raises {error}",
+        f"{when.en}, the PyTorch half runs and the Paddle half raises {error}",
     )
 
 
-def _when(label: str) -> Text:
-    if label not in _INPUTS:
-        return Text("运行后，", "When run,")
+def _when(label: str, inputs: Mapping[str, str]) -> Text:
+    if not inputs or label not in _INPUTS:
+        return Text("运行后，", "When run")
+    spelt = ", ".join(f"{name} = {value}" for name, value in inputs.items())
+    if len(spelt) <= _LONGEST_INPUTS and label != "gradient":
+        return Text(f"当 {spelt} 时，", f"With {spelt}")
     return Text(f"输入为{_spaced(_INPUTS[label].zh)}时，", f"On {_INPUTS[label].en}")
 
 

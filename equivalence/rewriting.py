@@ -15,10 +15,9 @@ def calls_in(tree: ast.AST) -> list[ast.Call]:
     return sorted(calls, key=lambda call: (call.lineno, call.col_offset))
 
 
-def append(tree: ast.Module, source: str) -> None:
+def append(body: list[ast.stmt], source: str) -> None:
     """The new statement is blamed on the snippet's last line."""
-    line = tree.body[-1].lineno if tree.body else 1
-    tree.body.append(ast.increment_lineno(ast.parse(source).body[0], line - 1))
+    body.append(ast.increment_lineno(ast.parse(source).body[0], body[-1].lineno - 1))
 
 
 def unwrap_last_print(tree: ast.Module) -> None:
@@ -27,25 +26,20 @@ def unwrap_last_print(tree: ast.Module) -> None:
             last.value = shown
 
 
-def keep_last_value(tree: ast.Module, name: str) -> None:
-    """Have the snippet assign to `name` what its last statement yields, sets or modifies."""
-    match tree.body[-1]:
-        case ast.Expr(value) as last:
-            target = ast.copy_location(ast.Name(name, ast.Store()), last)
-            tree.body[-1] = ast.copy_location(ast.Assign([target], value), last)
-        case last:
-            append(tree, f"{name} = {_subject_of(last)}")
-
-
-def _subject_of(statement: ast.stmt) -> str:
-    match statement:
+def keep_last_value(body: list[ast.stmt], name: str) -> None:
+    """Have the code assign to `name` what its last statement yields, sets or modifies."""
+    match last := body[-1]:
+        case ast.Expr(value):
+            body[-1] = ast.copy_location(
+                ast.Assign([ast.copy_location(ast.Name(name, ast.Store()), last)], value), last
+            )
         case ast.Assign([target, *_]) | ast.AugAssign(target) | ast.AnnAssign(target, value=ast.expr()):
             while isinstance(target, ast.Attribute | ast.Subscript):
                 target = target.value
-            return ast.unparse(target)
-        case ast.If(body=body) | ast.For(body=body) | ast.With(body=body) | ast.While(body=body):
-            return _subject_of(body[-1])
-    return "None"
+            append(body, f"{name} = {ast.unparse(target)}")
+        case ast.If() | ast.For() | ast.With() | ast.While():
+            for branch in filter(None, (last.body, getattr(last, "orelse", None))):
+                keep_last_value(branch, name)
 
 
 def out_arguments(tree: ast.AST) -> Iterator[tuple[ast.Call, ast.keyword]]:

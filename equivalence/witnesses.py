@@ -2,7 +2,7 @@
 
 import math
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,32 @@ from equivalence.program import Program
 from equivalence.verdict import Aspect, Witness
 
 _MOST_SHOWN = 12
+_BY_ELEMENT = (Aspect.VALUE, Aspect.GRADIENT, Aspect.MUTATION, Aspect.SHAPE)
 _FEATURES = ("mean", "std", "min", "max")
+
+
+class Crux(NamedTuple):
+    """A difference in the fewest words. It has no `subject` if it is in the example's last, unnamed value."""
+
+    subject: str
+    place: str
+    torch: str
+    paddle: str
+
+
+def crux(program: Program, difference: Difference) -> Crux:
+    subject = "" if difference.path == program.last_value else _subject(difference.path)
+    ours, theirs = difference.torch, difference.paddle
+    if ours.values is None or theirs.values is None or difference.aspect not in _BY_ELEMENT:
+        return Crux(subject, "", _shown(ours, difference), _shown(theirs, difference))
+    if ours.shape != theirs.shape:
+        return Crux(subject, "", str(list(ours.shape)), str(list(theirs.shape)))
+    if not ours.values.size:
+        return Crux(subject, "", ours.dtype, theirs.dtype)
+    is_whole = ours.shape and len(ours.values) == math.prod(ours.shape)
+    place = str([int(one) for one in np.unravel_index(difference.at, ours.shape)]) if is_whole else ""
+    torch, paddle = _number(ours.values[difference.at], ours.dtype), _number(theirs.values[difference.at], theirs.dtype)
+    return Crux(subject, place, torch, paddle) if torch != paddle else Crux(subject, "", ours.dtype, theirs.dtype)
 
 
 def difference_witness(program: Program, trial: Trial, difference: Difference, script: str) -> Witness:
@@ -43,6 +68,8 @@ def _shown(leaf: Leaf, difference: Difference) -> str:
     match difference.aspect:
         case Aspect.REQUIRES_GRAD:
             return f"requires_grad={leaf.tracks_gradient}"
+        case Aspect.DTYPE:
+            return leaf.dtype
         case Aspect.DEVICE:
             return leaf.place
         case Aspect.DISTRIBUTION if leaf.samples is not None:
@@ -56,7 +83,7 @@ def _value(leaf: Leaf, at: int) -> str:
     if leaf.values is None:
         sizes = list(leaf.shape)
         words = {"none": "None", "text": repr(leaf.text), "mapping": f"dict {leaf.text}", "weights": f"numel {sizes}"}
-        return words.get(leaf.type, f"{leaf.type} {sizes}")
+        return words.get(leaf.type, f"{leaf.type} {sizes}" if sizes else leaf.type)
     values = [_number(one, leaf.dtype) for one in leaf.values]
     if len(values) == math.prod(leaf.shape) and 0 < len(values) <= _MOST_SHOWN:
         text = str(np.array(values).reshape(leaf.shape).tolist()).replace("'", "")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from equivalence.causes import is_decomposition
 from equivalence.inside.roles import is_tensor
 from equivalence.inside.search import Choice, Search
 
@@ -14,7 +15,6 @@ _VALUES = {
     "whole": "zeros",
     "nonzero": "ties",
     "large": "large",
-    "tiny": "tiny",
     "nonzero_integer": "integers",
     "integer": "integers",
     "complex": "complex",
@@ -22,7 +22,8 @@ _VALUES = {
 
 
 def variations(search: Search, base: Choice) -> Iterator[tuple[str, Choice]]:
-    pair = search.half.program.pair
+    program = search.half.program
+    pair = program.pair
     for at, role in enumerate(search.roles.values()):
         for scalar in role.scalars if not is_tensor(base.forms[at]) else ():
             yield "arguments", replace(base, forms=_with(base.forms, at, scalar))
@@ -42,6 +43,15 @@ def variations(search: Search, base: Choice) -> Iterator[tuple[str, Choice]]:
         # PyTorch would cut a fractional factor down to the integers' type.
         forms = tuple("3" if re.fullmatch(r"-?\d\.\d+", form) else form for form in base.forms)
         yield label, replace(base, shared=kind, forms=forms if label == "integers" else base.forms)
+
+    if base.shape == (3, 3) and not is_decomposition(pair.torch):
+        # Its determinant underflows, as a long product may.
+        yield "matrix", replace(base, shape=(32, 32), shared="near_diagonal")
+
+    for at, name in enumerate(search.roles):
+        # What can PyTorch take from a tensor that the Paddle half never looks at? Its dtype, for one.
+        if base.forms[at] == "any" and name in program.ignored_by_paddle:
+            yield "float64", replace(base, forms=_with(base.forms, at, "double"))
 
     plain = [at for at, form in enumerate(base.forms) if form == "any" and base.relations[at] == "same"]
     for at in plain if len(plain) > 1 and len(base.shape) > 1 else ():

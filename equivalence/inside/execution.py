@@ -18,8 +18,10 @@ from equivalence.pair import Framework
 from equivalence.program import FILE_NAME, Program
 
 Inputs = Mapping[str, str]
-_HELPERS = ("make_tensor", "make_dtype", "same_draw", "same_weights", "tracked", "gradients_of")
-_HELPERS += ("weights_of", "statistics_of")
+_HELPERS = (
+    *("make_tensor", "make_sparse", "make_dtype", "same_draw", "same_weights"),
+    *("tracked", "gradients_of", "weights_of", "statistics_of"),
+)
 
 
 class Raised(Exception):

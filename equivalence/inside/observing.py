@@ -53,6 +53,7 @@ class Observer:
     def _layer(self, path: str, layer: Any) -> Iterator[tuple[str, Leaf]]:
         weights = self._kit.weights_of(layer)
         sizes = [math.prod(one.shape) for one in weights]
+        yield path, {"type": "layer"}
         yield f"weights_of({path})", {"type": "weights", "shape": sizes}
         for at, one in enumerate(islice(weights, _MAX_PARTS)):
             # Flat, since a bias may be stored as a row.

@@ -25,6 +25,10 @@ def make_tensor(values: Any, dtype: str) -> Any:
     return paddle.to_tensor(np.array(values, "float32" if dtype == "bfloat16" else dtype), dtype=dtype)
 
 
+def make_sparse(dense: Any) -> Any:
+    return dense.to_sparse_coo(dense.ndim)
+
+
 def make_dtype(name: str) -> Any:
     return getattr(paddle, name)
 
@@ -88,7 +92,8 @@ def values_of(value: Any) -> Any:
         return np.asarray(value)
     if value.place.is_gpu_place():
         paddle.device.synchronize()
-    value = value.to_dense() if value.is_sparse() else value
+    if value.is_sparse():
+        value = (paddle.sparse.coalesce(value) if value.is_sparse_coo() else value).to_dense()
     return (value.cast("float32") if value.dtype == paddle.bfloat16 else value).numpy()
 
 

@@ -4,6 +4,7 @@ import base64
 import inspect
 import io
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from equivalence.inside.search import Choice, Search
 from equivalence.pair import Pair
 from equivalence.program import LayerCall, Program
 
-_WORK_IN_ALL = 5000
+_WORK_IN_ALL = 7500
 _REPEATS = 600
 _FEWEST_REPEATS = 100
 _NUDGES = {"float32": 2e-6, "complex64": 2e-6, "float64": 1e-10}
@@ -48,19 +49,18 @@ def trials(pair: Pair, focus: int, wide: bool) -> Iterator[dict[str, Any]]:
         seen.append(inputs)
         is_main = base == focus and label in ("plain", "arguments")
         if trial := _trial(search, inputs, label, repeats=_repeats(search) if is_main else 0):
-            yield {"base": base, **trial}
+            yield {"base": base, "rank": len(choice.shape), **trial}
             if is_main and (trial := _gradient_trial(search, inputs, trial)):
-                yield {"base": base, **trial}
+                yield {"base": base, "rank": len(choice.shape), **trial}
 
 
 def _choices(search: Search, found: Choice, focus: int, wide: bool) -> Iterator[tuple[int, str, Choice]]:
-    def bases() -> Iterator[Choice]:
-        yield found
-        if search.roles:
-            yield from search.other_shapes(found)
-            yield from search.other_forms(found) if wide else ()
-
-    for at, base in enumerate(bases()):
+    bases = [found, *search.other_shapes(found, wide)] if search.roles else [found]
+    ranks = sorted({len(base.shape) for base in bases})
+    # A layer that takes just two ranks takes the lower one as a single sample, of which no example speaks.
+    if search.has_layers and len(ranks) == 2 and ranks[0] + 1 == ranks[1]:
+        bases = [base for base in bases if len(base.shape) == ranks[1]]
+    for at, base in enumerate([*bases, *(search.other_forms(found) if wide and search.roles else ())]):
         yield at, "plain", base
         if at == focus:
             yield from ((at, label, choice) for label, choice in variations(search, base))
@@ -68,7 +68,8 @@ def _choices(search: Search, found: Choice, focus: int, wide: bool) -> Iterator[
 
 def _layer_call(search: Search, found: Choice) -> LayerCall | None:
     half = search.half
-    half.run(search.inputs(found) or {})
+    with suppress(Raised):  # Some code runs only once in a process.
+        half.run(search.inputs(found) or {})
     for name in reversed(half.program.results):
         if isinstance(layer := half.namespace.get(name), torch.nn.Module):
             parameters = inspect.signature(layer.forward).parameters.values()

@@ -27,8 +27,11 @@ def is_tensor(form: str) -> bool:
 
 _ANY = ("any",)
 _DTYPES = tuple(f'make_dtype("{name}")' for name in ("float64", "float32", "int32", "int64"))
-_BATCHES = ("[np.array([0.5, 2.0], 'float32'), np.array([-1.0, 3.0], 'float32')]", "[3, 1, 2]")
-_BATCHES += ("[{'a': np.array([0.5, 2.0], 'float32')}, {'a': np.array([-1.0, 3.0], 'float32')}]",)
+_BATCHES = (
+    "[np.array([0.5, 2.0], 'float32'), np.array([-1.0, 3.0], 'float32')]",
+    "[3, 1, 2]",
+    "[{'a': np.array([0.5, 2.0], 'float32')}, {'a': np.array([-1.0, 3.0], 'float32')}]",
+)
 # Scalars avoid 0 and 1, with which a forgotten factor or offset would not show.
 _ROLES = {
     r"dim|axis|axes|dims": Role(("1", "0", "-1", "(0, 1)")),
@@ -39,7 +42,7 @@ _ROLES = {
     r"beta|mean|value|val|fill_value|scalar|nan": Role(("1.5", "2", "any")),
     r"min|min_val|low|neg|neginf": Role(("-0.5", "1", "any")),
     r"max|max_val|high|pos|posinf": Role(("1.25", "5", "any")),
-    r"p|q|ord|prob|momentum|dropout": Role(("2", "0.3", "3", "1")),
+    r"p|q|ord|prob|momentum|dropout": Role(("2", "0.3", "3", "probability")),
     r"eps|epsilon|[ra]?tol|rcond": Role(("0.001",)),
     r"n|m|N|M|steps|bins|n_fft|window_length|num_samples|num_rows|seed": Role(("5", "8", "2")),
     r"(num|in|out|in1|in2)_(features|channels|classes|embeddings)|(input|hidden)_size|\w+_dim": Role(("3", "4")),
@@ -56,7 +59,7 @@ _ROLES = {
     r"|sorted|size_average|reduce|hermitian|non_blocking|periodic|equal_nan|requires_grad|(is|return)_\w+": Role(
         ("True", "False")
     ),
-    r"dtype|dst_type": Role(_DTYPES),
+    r"dtype|dst_type|from_?|to": Role(_DTYPES),
     r"device": Role(('"cpu"',)),
     r"buffer": Role(("bytearray(range(8))",)),
     r"batch": Role(_BATCHES, is_known=False),

@@ -35,7 +35,20 @@ _RELATIONS: dict[str, Callable[[Shape], Shape]] = {
     "two_rows": lambda shape: (2, *shape[1:]),
     "scalar": lambda shape: (),
 }
-_SHARED = ("real", "natural", "probability", "definite", "binary", "mask", "complex", "several", "5", "(3, 1)")
+_SHARED = (
+    "real",
+    "natural",
+    "probability",
+    "definite",
+    "binary",
+    "mask",
+    "complex",
+    "double",
+    "sparse",
+    "several",
+    "5",
+    "(3, 1)",
+)
 _LAST_RESORTS = ("any", "index", "3", "mask", "several", "0.5", "(2, 3)")
 _IN_DOMAIN = ("positive", "probability", "above_two", "definite")
 # Shapes of equal sides fit most operators, and random values still show a transposition.
@@ -63,6 +76,7 @@ class Search:
         self.work = 0.0
         # What one run costs, for deciding how many can be afforded.
         self.cost = 1.0
+        self.has_layers = False
         self._probe = statements_of(rewriting.without_out(program.trees["torch"], program.buffers))
         self._tried: dict[tuple[str, ...], dict[str, str] | None] = {}
         self._shapes = _PLAIN_SHAPES | _shapes_from([*program.paddle_sizes[:2], *program.sizes[:3], 3])
@@ -76,15 +90,20 @@ class Search:
                 break
         return None
 
-    def other_shapes(self, found: Choice) -> Iterator[Choice]:
+    def other_shapes(self, found: Choice, wide: bool) -> Iterator[Choice]:
         """The Paddle half may assume a rank or a size that PyTorch does not."""
         relations = [
             list(dict.fromkeys([own, *rest])) for own, rest in zip(found.relations, self._relations(), strict=True)
         ]
         for shape in self._shapes:
+            if self.work > 2 * _WORK_TO_FIND:
+                return
             picks = _cheapest_first([range(len(options)) for options in relations])
             chosen = (tuple(options[at] for options, at in zip(relations, pick, strict=True)) for pick in picks)
-            tries = (replace(found, shape=shape, relations=one) for one in islice(chosen, _TRIES_PER_SHAPE))
+            tries = (
+                replace(found, shape=shape, relations=one)
+                for one in islice(chosen, _TRIES_PER_SHAPE * (8 if wide else 1))
+            )
             yield from islice((choice for choice in tries if self.inputs(choice) is not None), 1)
 
     def other_forms(self, found: Choice) -> Iterator[Choice]:
@@ -103,7 +122,7 @@ class Search:
         self.work += 0.1
         try:
             sources = self._sources(choice)
-        except (ValueError, IndexError):
+        except (ValueError, IndexError, TypeError):
             return None
         key = tuple(sources.values())
         if key not in self._tried:
@@ -121,6 +140,7 @@ class Search:
         finally:
             layers = [one for one in self.half.namespace.values() if isinstance(one, self.half.observer.layer)]
             weights = sum(one.numel() for layer in layers for one in self.half.kit.weights_of(layer))
+            self.has_layers |= bool(layers)
             self.cost = 1 + 2 * bool(layers) + (weights + sum(one.size for one in DRAWS)) / _ELEMENTS_PER_WORK
             self.work += self.cost + elements / _ELEMENTS_PER_WORK
         return sources
@@ -216,7 +236,7 @@ def _shapes_from(sizes: Sequence[int]) -> dict[Shape, float]:
     """A number in the code may be a length, a feature count or a channel count."""
     found: dict[Shape, float] = {}
     for at, n in enumerate(sizes):
-        shapes = [(3, n), (3, 3, n), (2, n, 4), (2, n, 4, 4), (2, n, 4, 4, 4), (n,), (n, n)]
+        shapes = [(3, 3, n), (2, n, 4), (2, n, 4, 4), (2, n, 4, 4, 4), (3, n), (n,), (2, n, n), (n, n)]
         for rank, shape in enumerate(shapes):
             if shape not in _PLAIN_SHAPES:
                 found.setdefault(shape, 1.5 + at / 3 + rank / 20)

@@ -26,6 +26,10 @@ def make_tensor(values: Any, dtype: str) -> Any:
     return torch.tensor(np.array(values, "float32" if dtype == "bfloat16" else dtype), dtype=getattr(torch, dtype))
 
 
+def make_sparse(dense: Any) -> Any:
+    return dense.to_sparse()
+
+
 def make_dtype(name: str) -> Any:
     return getattr(torch, name)
 
@@ -33,7 +37,7 @@ def make_dtype(name: str) -> Any:
 def same_draw(tensor: Any) -> Any:
     """Keep a random input for the other half, and for later runs."""
     if len(DRAWN) == len(DRAWS):
-        DRAWS.append(values_of(tensor).copy())
+        DRAWS.append(values_of(tensor))
     tensor.data.copy_(torch.as_tensor(DRAWS[len(DRAWN)]))
     DRAWN.append(tensor)
     return tensor
@@ -88,7 +92,7 @@ def values_of(value: Any) -> Any:
         return np.asarray(value)
     if value.is_cuda:
         torch.cuda.synchronize()
-    value = value.detach().to_dense().cpu()
+    value = value.detach().to_dense().cpu().clone()  # NumPy would otherwise lock the tensor's storage.
     return (value.float() if value.dtype == torch.bfloat16 else value).resolve_conj().resolve_neg().numpy()
 
 

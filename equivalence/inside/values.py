@@ -21,7 +21,8 @@ KINDS = {
     "probability": ("spread({seed}, 0.05, 0.95, {shape})", "float32"),
     "above_two": ("spread({seed}, 2, 6, {shape})", "float32"),
     "large": ("spread({seed}, -200, 200, {shape})", "float32"),
-    "tiny": ("spread({seed}, 0.2, 3, {shape}) * 1e-16", "float32"),
+    "double": (_REAL, "float64"),
+    "near_diagonal": ("0.02 * np.eye(*{shape}) + spread({seed}, -0.001, 0.001, {shape})", "float32"),
     "whole": ("counted({seed}, {shape})", "float32"),
     "nonzero": ("counted({seed}, {shape}, zero=False)", "float32"),
     "integer": ("counted({seed}, {shape})", "int64"),
@@ -41,19 +42,21 @@ KINDS = {
     "order": ("np.indices({shape})[-1]", "int64"),
     "pivots": ("np.full({shape}, {last})", "int32"),
     "several": (_REAL, "float32"),
+    "sparse": ("counted({seed}, {shape})", "float32"),
 }
 
 
 @lru_cache(maxsize=4096)
 def tensor_source(kind: str, shape: Shape, seed: int, bound: int = 3, dtype: str = "") -> str:
-    """`bound` is what indices stay below. Raises ValueError or IndexError if the kind cannot have the shape."""
+    """`bound` is what indices stay below. Raises if the kind cannot have the shape."""
     if kind == "several":
         return f"[{', '.join(tensor_source('real', shape, seed + step, bound, dtype) for step in (0, 20))}]"
     recipe, usual = KINDS[kind]
     source = recipe.format(seed=seed, shape=shape, last=shape[-1] if shape else 1, bound=bound)
     if math.prod(shape) <= _LONGEST_LITERAL:
         source = _literal(np.asarray(eval(source, {"np": np, "spread": spread, "counted": counted})).tolist())
-    return f'make_tensor({source}, "{dtype or usual}")'
+    source = f'make_tensor({source}, "{dtype or usual}")'
+    return f"make_sparse({source})" if kind == "sparse" else source
 
 
 def _literal(values: Any) -> str:

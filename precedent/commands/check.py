@@ -99,7 +99,7 @@ def check(
             fix=fix,
             cache=None if run else cache,
             wants_traces=bool(write_baseline),
-            running=batch and Running(partial(run_with_progress, batch, language=language), batch.verdict_of),
+            running=Running(partial(run_with_progress, batch, language=language), batch.verdict_of) if batch else None,
         )
         outcomes = _counted(check_paths(paths, request), tally, language)
         if write_baseline:

@@ -99,7 +99,7 @@ def _print_text(examples: Sequence[_Example], language: Language, hint: bool) ->
     click.echo(summary[language])
     if hint and (different or broken):
         how = Text(
-            "加上 --scripts 文件夹 可以得到复现脚本。", "--scripts FOLDER writes a script that shows each fault."
+            "--scripts 可以写出复现脚本。", "--scripts FOLDER writes a script that shows each fault."
         )
         click.echo(how[language])
 
