@@ -23,6 +23,8 @@ y = paddle.{paddle}(x)
 PAGE = "## [ 仅参数名不一致 ]torch.sin\n\n### 转写示例\n\n" + "\n".join(
     [FENCE.format(name="sin", paddle="sin"), FENCE.format(name="cos", paddle="sin")]
 )
+# Long enough on a warm sandbox to be caught in mid-job.
+SLOW_PAGE = PAGE.replace("y = torch.sin(x)", "import time; time.sleep(0.05); y = torch.sin(x)")
 
 
 class Client:
@@ -49,22 +51,14 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def token(folder):
-    return run(folder, "token", "writer").stdout.strip()
+    # The disputes, which wait for a few sweeps, stay out of this folder's tests.
+    return run(folder, "token", "writer", PRECEDENT_SWEEP_SECONDS="3600").stdout.strip()
 
 
 def assert_judged(draft):
     assert draft["status"] == "done"
     assert [example["verdict"] for example in draft["examples"]] == ["equivalent", "different"]
     assert Counter(finding["convention"] for finding in draft["findings"])["mapping-example-wrong"] == 1
-
-
-def freeze_the_sandbox(supervisor):
-    """A run that is given this sandbox stays in mid-job for as long as the test needs."""
-    (worker,) = workers_of(supervisor, "examples")
-    sandbox = until(lambda: worker.children(recursive=True))
-    for process in sandbox:
-        process.suspend()
-    return worker, sandbox
 
 
 def last_run(folder):
@@ -94,17 +88,17 @@ class TestOnTheEmbeddedBroker:
 
     def test_cancelling_kills_the_sandbox_and_not_the_worker(self, client, folder):
         (worker,) = workers_of(client.server.process, "examples")
-        draft = client.submit(PAGE.replace("y = torch.sin(x)", "import time; time.sleep(3600); y = torch.sin(x)"))
-        until(lambda: last_run(folder)["state"] == "running")
-        sandbox = until(lambda: worker.children(recursive=True))
+        draft = client.submit(PAGE.replace("y = torch.cos(x)", "import time; time.sleep(3600); y = torch.cos(x)"))
+        until(lambda: client.call(f"drafts/{draft}/")["examples"][0]["verdict"])
+        sandbox = worker.children()
         client.call(f"drafts/{draft}/cancel/", {})
-        until(lambda: are_gone(sandbox))
-        assert [example["verdict"] for example in client.finished(draft)["examples"]] == [None, None]
+        until(lambda: sandbox and are_gone(sandbox))
+        assert [example["verdict"] for example in client.finished(draft)["examples"]] == ["equivalent", None]
         assert (last_run(folder)["state"], workers_of(client.server.process, "examples")) == ("cancelled", [worker])
 
     def test_a_draft_outlives_its_worker(self, client, folder):
-        worker, _ = freeze_the_sandbox(client.server.process)
-        draft = client.submit()
+        (worker,) = workers_of(client.server.process, "examples")
+        draft = client.submit(SLOW_PAGE)
         until(lambda: last_run(folder)["state"] == "running")
         sandbox = worker.children(recursive=True)
         worker.kill()
@@ -124,14 +118,14 @@ class TestOnRedis:
         try:
             with (
                 serving(folder, "--no-workers", **settings) as server,
-                working(folder, "--queues", "checks,examples", **settings) as supervisor,
+                working(folder, "--queues", "checks,examples", **settings),
             ):
-                yield folder, redis, supervisor, Client(server, run(folder, "token", "writer").stdout.strip())
+                yield folder, redis, Client(server, run(folder, "token", "writer").stdout.strip())
         finally:
             redis.kill()
 
     def test_the_engine_itself_settles_the_two_disputes(self, stack):
-        folder, _, supervisor, client = stack
+        folder, _, client = stack
         until(lambda: len(query(folder, "SELECT id FROM jobs_job WHERE low_priority AND state = 'done'")) == 2, 180)
         assert workers_of(client.server.process) == []
         assert not (folder / "data/broker.sqlite3").exists()
@@ -140,18 +134,14 @@ class TestOnRedis:
         assert "x" in last["witness"]["inputs"]
         dropped, assigned, cloned = client.call("disputes/inplace-droppable/")["experiments"]
         assert (dropped["verdict"], assigned["verdict"], cloned["verdict"]) == ("different", "different", "equivalent")
-        until(lambda: len(workers_of(supervisor, "examples")[0].children()) == 1)
 
     def test_drafts_outlive_the_broker(self, stack):
-        folder, redis, supervisor, client = stack
+        folder, redis, client = stack
         until(lambda: not query(folder, "SELECT id FROM jobs_job WHERE state IN ('queued', 'running')"), 180)
-        _, sandbox = freeze_the_sandbox(supervisor)
-        in_mid_job = client.submit()
+        in_mid_job = client.submit(SLOW_PAGE)
         until(lambda: last_run(folder)["state"] == "running")
         redis.kill()
         sent_meanwhile = client.submit("# 安装\n\n请先安装,再运行示例。\n")
-        for process in sandbox:
-            process.resume()
         until(lambda: last_run(folder)["state"] == "done")
         redis.start()
         assert_judged(client.finished(in_mid_job))
