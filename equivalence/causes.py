@@ -15,10 +15,15 @@ class Cause(Enum):
     GPU = auto()
     ENVIRONMENT = auto()
     MEMORY = auto()
+    # The process died of a signal, or left by itself.
+    CRASH = auto()
+    EXIT = auto()
     OTHER = auto()
 
 
 _CAUSES = {
+    Cause.CRASH: r"^Crash: .*SIG(SEGV|ABRT|FPE|BUS|ILL)",
+    Cause.EXIT: r"^Crash: |^SystemExit",
     Cause.MEMORY: r"MemoryError|[Oo]ut of memory|can't allocate memory|Cannot allocate memory|ResourceExhausted",
     Cause.SPELLING: r"^AttributeError: module '(torch|paddle)[\w.]*' has no|unexpected keyword argument"
     r"|^(ModuleNotFound|Import)Error: .*'(torch|paddle)[.']|got multiple values for|is now removed"

@@ -15,7 +15,7 @@ from equivalence.verdict import Aspect
 
 # Relative and absolute. The absolute one grows with the largest value of the result.
 _TOLERANCES = {"bfloat16": (3e-2, 1e-2), "float16": (5e-3, 1e-3), "float32": (1e-4, 1e-5), "complex64": (1e-4, 1e-5)}
-_TOLERANCES |= dict.fromkeys(("float64", "complex128", "float", "complex", "numpy.float64"), (1e-6, 1e-8))
+_TOLERANCES |= dict.fromkeys(("float64", "complex128", "Python float", "Python complex", "numpy.float64"), (1e-6, 1e-8))
 _TOLERANCES["numpy.float32"] = _TOLERANCES["float32"]
 _SLACK_FACTOR = 8
 # What PyTorch is told to put in uninitialised integers.

@@ -75,7 +75,10 @@ class Halves:
                 break
             if reply.ending is not Ending.CRASH:
                 raise Stopped("paddle", reply.detail)
-            outcomes.append(Error(1, f"Crash: {reply.detail.en}", bool(call)))
+            crashed, rest = trials[len(outcomes)], trials[len(outcomes) + 1 :]
+            # The variations of inputs that crash would crash too.
+            count = 1 + sum(crashed.label == "plain" and trial.base == crashed.base for trial in rest)
+            outcomes += [Error(1, f"Crash: {reply.detail.en}")] * count
             if len(outcomes) == len(trials):
                 break
         return outcomes[: len(trials)]

@@ -176,7 +176,7 @@ class _Judgement:
         if cause is Cause.SPELLING:
             # A build without CUDA lacks some names.
             return not (is_about_gpu(error.text) and self._obstacle())
-        if self._obstacle((half, error)) or error.text.startswith("Crash"):
+        if self._obstacle((half, error)) or cause is Cause.EXIT:
             return False
         has_inputs = bool(self._program.inputs) or (half == "paddle" and bool(self._program.buffers))
         return not has_inputs or (cause is Cause.ARGUMENTS and reference.are_roles_known)
@@ -189,17 +189,17 @@ class _Judgement:
         counts = Counter(str(outcome) for _, outcome in plain)
         trial, error = max(plain, key=lambda one: counts[str(one[1])])
         assert isinstance(error, Error)
-        if (
-            cause_of(error.text) is Cause.SPELLING
-            and not error.in_call
-            and self._is_certain("paddle", error, reference)
-        ):
+        cause = cause_of(error.text)
+        if cause is Cause.SPELLING and not error.in_call and self._is_certain("paddle", error, reference):
             return self._broken(trial, {"paddle": error})
         if obstacle := self._obstacle(("paddle", error)):
             return obstacle
-        if self._program.guessed or not reference.are_roles_known or error.text.startswith("Crash"):
+        if self._program.guessed or not reference.are_roles_known or cause is Cause.EXIT:
             return _inconclusive(reasons.paddle_refused(error.text))
-        return self._raises(trial, error, len(results)) if error.in_call else self._broken(trial, {"paddle": error})
+        # Neither can be pinned on a line of the example.
+        if error.in_call or cause is Cause.CRASH:
+            return self._raises(trial, error, len(results))
+        return self._broken(trial, {"paddle": error})
 
     def _broken(self, trial: Trial, errors: dict[Framework, Error]) -> Verdict:
         failures = tuple(Failure(half, error.line, error.text) for half, error in errors.items())
@@ -235,7 +235,8 @@ class _Judgement:
         if is_random and Aspect.DISTRIBUTION not in covered:
             return _inconclusive(reasons.TOO_DEAR_TO_SAMPLE)
         labels = [one.trial.label for one in fitting]
-        reason = reasons.equivalent(self._program, labels, covered, len(results) - len(fitting), self._halves.ran_on)
+        refused = [one.outcome.text for one in results if isinstance(one.outcome, Error)]
+        reason = reasons.equivalent(self._program, labels, covered, refused, self._halves.ran_on)
         return Verdict(Kind.EQUIVALENT, reason, trials=len(fitting))
 
     def _difference(self, fitting: list[_Result]) -> Verdict | None:

@@ -63,7 +63,11 @@ TOO_DEAR_TO_SAMPLE = Text(
 
 
 def equivalent(
-    program: Program, labels: Sequence[str], covered: Collection[Aspect], refused: int, ran_on: Mapping[str, Platform]
+    program: Program,
+    labels: Sequence[str],
+    covered: Collection[Aspect],
+    refused: Sequence[str],
+    ran_on: Mapping[str, Platform],
 ) -> Text:
     aspects = _listed(_ASPECTS[one] for one in reversed(Aspect) if one in (*covered, Aspect.SHAPE, Aspect.DTYPE))
     if program.inputs:
@@ -82,8 +86,11 @@ def equivalent(
             f"{en} They name their inputs differently; it took {names}.",
         )
     if refused:
-        zh += f"另有 {refused} 组其他形状、类型或参数的输入只适用于 PyTorch 写法。"
-        en += f" {refused} more, of other shapes, dtypes or arguments, suit only the PyTorch half."
+        first = refused[0].partition(" [Hint")[0].rstrip(".")[:160]
+        zh += f"另有 {len(refused)} 组其他形状、类型或参数的输入只适用于 PyTorch 写法（Paddle：{first}）。"
+        en += (
+            f" {len(refused)} more, of other shapes, dtypes or arguments, suit only the PyTorch half (Paddle: {first})."
+        )
     places = _listed(
         Text(f"{half} {one.version}（{one.card or 'CPU'}）", f"{half} {one.version} ({one.card or 'CPU'})")
         for half, one in ran_on.items()

@@ -1,4 +1,4 @@
-"""A script that shows a fault with nothing but NumPy, PyTorch and Paddle. It exits with 1 if the fault shows."""
+"""A script that shows a fault with nothing but NumPy, PyTorch and Paddle. It fails if the fault shows."""
 
 import ast
 import re
@@ -14,7 +14,7 @@ from equivalence.pair import FRAMEWORKS, Framework, Pair
 from equivalence.program import Program
 from equivalence.verdict import Aspect
 
-_HEADING = '"""Runs both halves of a conversion example, and exits with 1 if the fault shows."""'
+_HEADING = '"""Runs both halves of a conversion example, and fails if the fault shows."""'
 _COMMON = ("inside/common_kit.py", "distributions.py")
 _SHOW = 'print("PyTorch:", ours, "Paddle:", theirs, sep="\\n")\n'
 _BOTH = f"ours, theirs = with_torch(), with_paddle()\n{_SHOW}"

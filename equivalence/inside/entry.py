@@ -19,6 +19,7 @@ from equivalence.program import LayerCall, Program
 
 def warm() -> None:
     """Import both frameworks, and pay once for what each sets up on first use. Only a CPU sandbox does this."""
+    importlib.import_module("torch.fx.experimental.symbolic_shapes")  # Many losses would, taking a second each time.
     pair = Pair("torch.nn.Conv1d(3, 2, 1)(x).sum()", "paddle.nn.Conv1D(3, 2, 1)(x).sum()")
     found = list(run_half({"half": "torch", "pair": pair, "device": "cpu", "focus": 0, "wide": False}))
     trials = [{**trial, "sampled": [], "repeats": 0} for trial in found[2:]]

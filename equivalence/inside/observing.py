@@ -29,7 +29,7 @@ class Observer:
             facts = {"tracks_gradient": kit.tracks_gradient(value), "place": kit.place_of(value)}
             yield path, _numbers("tensor", kit.dtype_of(value), kit.values_of(value)) | facts
         elif isinstance(value, bool | int | float | complex | np.number | np.bool_):
-            yield path, _numbers("number", type(np.asarray(value).item()).__name__, np.asarray(value))
+            yield path, _numbers("number", f"Python {type(np.asarray(value).item()).__name__}", np.asarray(value))
         elif isinstance(value, np.ndarray) and value.dtype.kind in "biufc":
             yield path, _numbers("array", f"numpy.{value.dtype}", value)
         elif (text := self._text(value)) is not None:

@@ -50,7 +50,7 @@ def same_weights(layer: Any) -> Any:
                 continue
             values = weights(position, count)
             values = values.reshape(parameter.shape[::-1]).T if is_transposed else values.reshape(parameter.shape)
-            if isinstance(layer, paddle.nn.Embedding):
+            if parameter.name.startswith("embedding"):
                 values = values * values_of(parameter).any(-1, keepdims=True)  # A row of zeros is its padding.
             parameter.set_value(make_tensor(np.ascontiguousarray(values), dtype_of(parameter)))
     return layer
@@ -81,6 +81,7 @@ def tracked(name: str, tensor: Any) -> Any:
 def gradients_of(*results: Any) -> dict[str, Any]:
     """Of a weighted sum of the results, for each tracked input."""
     parts = [one for one in tensors_in(results, paddle.Tensor) if one.is_floating_point() and one.size]
+    parts = [one for one in parts if not one.is_sparse()]
     terms = [(one * make_tensor(spread(1, 0.5, 1.5, one.shape), dtype_of(one))).sum().cast("float64") for one in parts]
     if terms and not (total := sum(terms[1:], terms[0])).stop_gradient:
         total.backward()
@@ -98,7 +99,7 @@ def values_of(value: Any) -> Any:
 
 
 def dtype_of(value: Any) -> str:
-    return str(value.dtype).removeprefix("paddle.") if isinstance(value, paddle.Tensor) else type(value).__name__
+    return str(value.dtype).removeprefix("paddle.") if isinstance(value, paddle.Tensor) else str(type(value))
 
 
 def tracks_gradient(tensor: Any) -> bool:

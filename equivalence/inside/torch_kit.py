@@ -58,8 +58,10 @@ def same_weights(layer: Any) -> Any:
     for position, parameter in enumerate(weights_of(layer)):
         if parameter.numel():
             values = torch.as_tensor(weights(position, parameter.numel())).reshape(parameter.shape)
-            # A row of zeros is an embedding's padding.
-            parameter.data.copy_(values * (parameter != 0).any(-1, True) if parameter.ndim == 2 else values)
+            parameter.data.copy_(values)
+    for part in layer.modules():
+        if getattr(part, "padding_idx", None) is not None:
+            part.weight.data[part.padding_idx] = 0
     return layer
 
 
@@ -81,6 +83,7 @@ def tracked(name: str, tensor: Any) -> Any:
 def gradients_of(*results: Any) -> dict[str, Any]:
     """Of a weighted sum of the results, for each tracked input."""
     parts = [one for one in tensors_in(results, torch.Tensor) if one.is_floating_point() and one.numel()]
+    parts = [one for one in parts if one.layout == torch.strided]
     terms = [(one * make_tensor(spread(1, 0.5, 1.5, one.shape), dtype_of(one))).sum().double() for one in parts]
     if terms and (total := sum(terms[1:], terms[0])).requires_grad:
         total.backward()
@@ -97,7 +100,7 @@ def values_of(value: Any) -> Any:
 
 
 def dtype_of(value: Any) -> str:
-    return str(value.dtype).removeprefix("torch.") if isinstance(value, torch.Tensor) else type(value).__name__
+    return str(value.dtype).removeprefix("torch.") if isinstance(value, torch.Tensor) else str(type(value))
 
 
 def tracks_gradient(tensor: Any) -> bool:

@@ -1,0 +1,106 @@
+"""Pairs whose verdict is known, by what each puts to the test: PyTorch's half, Paddle's, and maybe a signature."""
+
+SOUND = {
+    "free tensors and a factor": ("y = torch.add(a, b, alpha=alpha)", "y = a + alpha * b"),
+    "a builtin's name as a variable": ("torch.tanh(input)", "paddle.tanh(input)"),
+    "a bool out buffer": ("torch.ne(a, b, out=c)", "paddle.assign(paddle.not_equal(a, b), c)"),
+    "a tuple of buffers, rebound": ("torch.topk(x, 2, out=(v, i))", "v, i = paddle.topk(x, 2)"),
+    "a buffer that is also an operand": ("torch.mul(x, y, out=y)", "paddle.assign(x * y, y)"),
+    "a matrix and a vector": ("y = mat.mv(vec)", "y = paddle.mv(mat, vec)"),
+    "a positive definite matrix": ("torch.linalg.cholesky(A).diagonal()", "paddle.linalg.cholesky(A).diagonal()"),
+    "integers only": ("torch.gcd(a, b)", "paddle.gcd(a, b)"),
+    "a domain that PyTorch answers with NaN": ("torch.acos(x)", "paddle.acos(x)"),
+    "a scalar known by its position": ("torch.eye(q)", "paddle.eye(q)", "torch.eye(n, m)"),
+    "a sorted sequence": (
+        "torch.bucketize(x, edges, right=True)",
+        "paddle.bucketize(x, edges, right=True)",
+        "torch.bucketize(input, boundaries, right)",
+    ),
+    "a rank that the Paddle half spells out": ("x.mT", "x.transpose([0, 2, 1])"),
+    "singular vectors of either sign": ("torch.linalg.svd(x, False)[0]", "-paddle.linalg.svd(x)[0]"),
+    "a random input made in each half": ("x = torch.randn(4, 2)\nx.exp()", "x = paddle.randn([4, 2])\nx.exp()"),
+    "an input that is resized": ("x = torch.rand(2, 3)\nx.resize_(6)", "x = paddle.rand([2, 3])\nx.reshape_([6])"),
+    "a random operator": ("torch.empty(4, 4).uniform_(2, 3)", "paddle.uniform([4, 4], min=2, max=3)"),
+    "uninitialised memory": ("torch.empty(2, 5)", "paddle.empty([2, 5])"),
+    "a flag set in a statement of its own": (
+        "torch.ones(2, requires_grad=True)",
+        "t = paddle.ones([2])\nt.stop_gradient = False",
+    ),
+    "a result in either branch": ("x.flip(0) if upper else x", "if upper:\n    x.flip(0)\nelse:\n    x"),
+    "a size as a list": ("print(x.size())", "print(x.shape)"),
+    "a layer with a transposed weight": ("nn.Linear(5, 2)", "nn.Linear(5, 2)"),
+    "a lazy layer": ("m = nn.LazyConv1d(2, 3)", "m = nn.Conv1D(6, 2, 3)"),
+    "a layer that the example calls": (
+        "m = nn.Embedding(5, 2, padding_idx=1)\ny = m(index)",
+        "m = nn.Embedding(5, 2, padding_idx=1)\ny = m(index)",
+    ),
+    "a layer with a matrix of biases": ("nn.LayerNorm((4, 4))", "nn.LayerNorm([4, 4])"),
+    "a sparse result": ("x.to_sparse()", "x.to_sparse_coo(x.ndim)"),
+    "a loss that is only built": ("nn.L1Loss(reduction='sum')", "nn.L1Loss('sum')"),
+    "inputs under other names": ("torch.roll(input, 1, dim)", "paddle.roll(x, 1, axis)"),
+    "cast first": ("torch.nanmean(x, dtype=torch.float64)", "paddle.nanmean(x.astype('float64'))"),
+    "an in-place flag, from a clone": ("y = F.mish(x, inplace=True)", "y = paddle.assign(F.mish(x.clone()), x)"),
+}
+
+# With what differs first.
+DIFFERENT = {
+    "negative values": ("value", "torch.fmod(x, 2)", "x % 2"),
+    "overflow": ("value", "torch.logsumexp(x, 0)", "x.exp().sum(0).log()"),
+    "ties": ("value", "a >= b", "a > b"),
+    "zeros": ("value", "torch.sign(x)", "paddle.where(x < 0, -paddle.ones_like(x), paddle.ones_like(x))"),
+    "complex numbers": ("value", "x.conj()", "x.clone()"),
+    "another argument": ("value", "x.flip(dim)", "x.flip(1)"),
+    "cast afterwards": ("value", "torch.nanmean(x, dtype=torch.float64)", "paddle.nanmean(x).astype('float64')"),
+    "a buffer left alone": ("value", "torch.zeros(2, out=y)", "paddle.zeros([2])"),
+    "a layer's setting": ("value", "nn.LeakyReLU(0.2)", "nn.LeakyReLU()"),
+    "running statistics": ("value", "nn.BatchNorm1d(5, momentum=0.3)", "nn.BatchNorm1D(5, momentum=0.3)"),
+    "a transposed factor": (
+        "value",
+        "torch.linalg.svd(x.reshape(3, 3))[2]",
+        "paddle.linalg.svd(x.reshape([3, 3]))[2].T",
+    ),
+    "a kept dimension": ("shape", "x.sum(0, keepdim=True)", "x.sum(0)"),
+    "a tuple for a tensor": ("shape", "x.sort(0)", "x.sort(0)"),
+    "a missing bias": ("shape", "nn.Linear(5, 2)", "nn.Linear(5, 2, bias_attr=False)"),
+    "a dtype that follows the input": ("dtype", "x.new_full([2], 3)", "paddle.full([2], 3.0)"),
+    "a tensor for a bool": ("dtype", "torch.equal(a, b)", "paddle.equal_all(a, b)"),
+    "an in-place flag dropped": ("mutation", "y = F.mish(x, inplace=True)", "y = F.mish(x)"),
+    "an input overwritten": ("mutation", "y = x.exp()", "y = x.exp_()"),
+    "a gradient cut off": ("gradient", "y = x * x", "y = x * x.detach()"),
+    "no gradient at all": ("gradient", "y = x.clone()", "y = x.detach()"),
+    "a broken backward pass": ("raises", "y = F.mish(x, inplace=True)", "y = F.mish(x)\npaddle.assign(y, x)"),
+    "a forgotten flag": ("requires_grad", "torch.ones(2, requires_grad=True)", "paddle.ones([2])"),
+    "another spread": ("distribution", "torch.randn(4, 4)", "paddle.randn([4, 4]) * 1.3"),
+    "a bound left out": ("distribution", "torch.randint(1, 4, (5,))", "paddle.randint(1, 5, [5])"),
+}
+
+# With each failing half and its line.
+BROKEN = {
+    "syntax": ([("paddle", 2)], "torch.cos(x)", "t = x\npaddle.cos(t，)"),
+    "a misspelt function": ([("torch", 2)], "t = x\ntorch.cosine(t)", "paddle.cos(x)"),
+    "a misspelt framework": ([("paddle", 1)], "torch.cos(x)", "padle.cos(x)"),
+    "the other framework": ([("paddle", 1)], "torch.cos(x)", "torch.cos(x)"),
+    "an unknown keyword": ([("paddle", 1)], "torch.cos(x)", "paddle.cos(x, exact=True)"),
+    "lists for tensors": ([("torch", 1), ("paddle", 1)], "torch.cos([1.0])", "paddle.cos([1.0])"),
+    "a string for a dtype": ([("torch", 1)], "x.sum(dtype='float64')", "x.sum(dtype='float64')"),
+    "a tuple in one assign": ([("paddle", 1)], "torch.topk(x, 2, out=y)", "paddle.assign(paddle.topk(x, 2), y)"),
+}
+
+# With words of the reason.
+INCONCLUSIVE = {
+    "pinned memory": ("GPU", "torch.ones(2).pin_memory()", "paddle.ones([2]).pin_memory()"),
+    "a question about a card": ("GPU", "torch.cuda.device_count()", "paddle.device.cuda.device_count()"),
+    "several processes": ("several processes", "dist.is_available()", "dist.is_available()"),
+    "a file": ("provides", "torch.load('weights.pt')", "paddle.load('weights.pdparams')"),
+    "a function of the author's": ("provides", "build(x)", "build(x)"),
+    "a setting": ("no value", "torch.set_printoptions(2)", "paddle.set_printoptions(2)"),
+    "an object": ("not a value", "torch.Generator()", "paddle.framework.core.default_cpu_generator()"),
+    "a layer that cannot be called": ("not a value", "nn.ModuleList()", "nn.LayerList()"),
+    "weights laid out otherwise": ("lay out", "nn.MultiheadAttention(4, 2)", "nn.MultiHeadAttention(4, 2)"),
+    "no input fits": ("No inputs", "x.reshape(11, 13)", "x.reshape([11, 13])"),
+    "a value for one half only": ("guessed", "x * 4", "x * scale"),
+    "an empty half": ("no code", "torch.cos(x)", "# 无需转写"),
+    "code over the limit": ("over the limit", "x" + ".T" * 100, "x"),
+    "memory": ("memory", "torch.ones(10**6, 10**6)", "paddle.ones([2])"),
+    "leaving the process": ("did not finish", "os._exit(0)", "x"),
+}
