@@ -114,7 +114,10 @@ def _trial(
             search.work += repeats * search.cost
     except Raised:
         return None
-    if label != "cancelling" and half.program.inputs:
+    if label == "cancelling":
+        if not _casts_first(half, inputs, leaves):
+            return None
+    elif half.program.inputs:
         _add_slack(half, inputs, afterwards, leaves)
     return {
         "label": label,
@@ -142,6 +145,25 @@ def _random_leaves(half: Half, inputs: Inputs, leaves: dict[str, Leaf]) -> dict[
         if any(leaf.get("is_random") for leaf in numbers.values()) and seed > 2:
             break
     return {path: leaf for path, leaf in numbers.items() if leaf.get("is_random")}
+
+
+def _casts_first(half: Half, inputs: Inputs, leaves: dict[str, Leaf]) -> bool:
+    """Values that cancel sum to anything in their own dtype. They count only where PyTorch changes it first."""
+
+    def recast(values: Any, dtype: str) -> Any:
+        return half.kit.make_tensor(values, wanted if dtype in ("float32", "float64") else dtype)
+
+    results = {path: leaf for path, leaf in leaves.items() if leaf["of"] in half.program.results and "values" in leaf}
+    wanted = "float32" if any('"float64")' in inputs[name] for name in half.program.inputs) else "float64"
+    try:
+        half.run(inputs, make_tensor=recast)
+        again = half.observe()[0]
+    except Raised:
+        return False
+    return all(
+        leaf["dtype"] == wanted and np.array_equal(leaf["values"], again.get(path, {}).get("values", ()))
+        for path, leaf in results.items()
+    )
 
 
 def _add_slack(half: Half, inputs: Inputs, afterwards: str, leaves: dict[str, Leaf]) -> None:

@@ -82,10 +82,8 @@ def _print_text(examples: Sequence[_Example], language: Language, hint: bool) ->
         label = one["verdict"] + (f" ({one['differs_in']})" if one["differs_in"] else "")
         place = click.style(harmless(f"{one['path']}:{one['line']}:"), bold=True)
         click.echo(f"{place} {click.style(label, fg=_COLOURS[one['verdict']], bold=True)} {harmless(one['reason'])}")
-        for name, value in one["witness"]["inputs"].items() if one["witness"] else ():
-            click.echo(harmless(f"    {name} = {value}"))
-        for failure in one["failures"]:
-            click.echo(harmless(f"    {one['path']}:{failure['line']}: {failure['half']}"))
+        for line in _details(one):
+            click.echo(harmless(f"    {line}"))
         click.echo()
     counts = Counter(one["verdict"] for one in examples)
     equivalent, different, broken, inconclusive = (counts[verdict] for verdict in _COLOURS)
@@ -98,10 +96,18 @@ def _print_text(examples: Sequence[_Example], language: Language, hint: bool) ->
     )
     click.echo(summary[language])
     if hint and (different or broken):
-        how = Text(
-            "--scripts 可以写出复现脚本。", "--scripts FOLDER writes a script that shows each fault."
-        )
+        how = Text("--scripts 可以写出复现脚本。", "--scripts FOLDER writes a script that shows each fault.")
         click.echo(how[language])
+
+
+def _details(example: _Example) -> list[str]:
+    """What the reason has no room for."""
+    lines = [f"{example['path']}:{failure['line']}" for failure in example["failures"]]
+    if witness := example["witness"]:
+        lines += [f"{name} = {value}" for name, value in witness["inputs"].items() if value not in example["reason"]]
+        if witness["torch"] not in example["reason"]:
+            lines += [f"PyTorch: {witness['torch']}", f"Paddle:  {witness['paddle']}"]
+    return lines
 
 
 def _script_of(example: _Example) -> str | None:

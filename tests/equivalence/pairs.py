@@ -38,6 +38,8 @@ SOUND = {
     "a sparse result": ("x.to_sparse()", "x.to_sparse_coo(x.ndim)"),
     "a loss that is only built": ("nn.L1Loss(reduction='sum')", "nn.L1Loss('sum')"),
     "inputs under other names": ("torch.roll(input, 1, dim)", "paddle.roll(x, 1, axis)"),
+    "a sum in another order": ("torch.sum(x, dtype=torch.float32)", "x.astype('float32').sum(-1).sum()"),
+    "a cast after a sum in another order": ("x.sum().double()", "x.sum(-1).sum().astype('float64')"),
     "cast first": ("torch.nanmean(x, dtype=torch.float64)", "paddle.nanmean(x.astype('float64'))"),
     "an in-place flag, from a clone": ("y = F.mish(x, inplace=True)", "y = paddle.assign(F.mish(x.clone()), x)"),
 }
