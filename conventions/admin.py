@@ -170,7 +170,9 @@ class DisputeAdmin(EntryAdmin[Dispute]):
             if experiments.run_again(row):
                 self.message_user(request, gettext("Queued the pairs of %(id)s.") % {"id": row.slug}, messages.SUCCESS)
             else:
-                self.message_user(request, gettext("%(id)s has no pair to run.") % {"id": row.slug}, messages.WARNING)
+                self.message_user(
+                    request, gettext("There is no pair to run in %(id)s.") % {"id": row.slug}, messages.WARNING
+                )
 
     @admin.display(description=_("question"))
     def question(self, row: Dispute) -> str:

@@ -67,7 +67,7 @@ def test_the_action_runs_them_again(disputes, admin_client):
     chosen = [row.pk for row in Dispute.objects.filter(slug__in=[CAST, PLAIN])]
     action = {"action": "run_again", "_selected_action": chosen}
     page = admin_client.post("/admin/conventions/dispute/", action, follow=True, headers={"accept-language": "en"})
-    assert f"{PLAIN} has no pair to run" in page.text
+    assert f"no pair to run in {PLAIN}" in page.text
     assert states() == ["cancelled", "queued", "queued"]
 
 
