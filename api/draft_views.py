@@ -13,7 +13,7 @@ from rest_framework.response import Response
 
 from api import draft_serializers as shapes
 from api import errors
-from api.parsers import read_content
+from api.content import read_content
 from api.renderers import JSONRenderer
 from api.schema import Shape, described
 from drafts import selectors, services

@@ -5,10 +5,6 @@ from django.utils.translation import gettext as _
 from rest_framework import parsers
 from rest_framework.exceptions import ParseError
 
-from api.errors import TooLarge, Unreadable
-from conventions.wording import active_language
-from validator.reading import MAX_BYTES, UnreadableError, clean
-
 
 class JSONParser(parsers.JSONParser):
     def parse(
@@ -18,11 +14,3 @@ class JSONParser(parsers.JSONParser):
             return super().parse(stream, media_type, parser_context)
         except RecursionError as error:
             raise ParseError(_("The JSON is nested too deeply.")) from error
-
-
-def read_content(content: str) -> str:
-    try:
-        return clean(content)
-    except UnreadableError as error:
-        refusal = TooLarge if len(content.encode(errors="replace")) > MAX_BYTES else Unreadable
-        raise refusal(error.reason[active_language()]) from error

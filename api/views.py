@@ -12,8 +12,8 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from api import serializers
+from api.content import read_content
 from api.errors import DatabaseDown
-from api.parsers import read_content
 from api.renderers import JSONRenderer
 from api.schema import ErrorSerializer, described
 from conventions import selectors
