@@ -33,7 +33,8 @@ class _Judging:
         self.remaining = list(run.results.filter(verdict_json=""))
 
     def to_the_end(self) -> None:
-        obstacle = unavailable(self.device) or self._use_a_sandbox()
+        # A second sandbox is tried, because the first was started long ago, and may have been killed as it warmed.
+        obstacle = unavailable(self.device) or (self._use_a_sandbox() and self._use_a_sandbox())
         if obstacle and self._seconds_left <= 0:
             self._finish(_out_of_time())
         elif obstacle and self.device == "gpu":

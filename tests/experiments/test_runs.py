@@ -81,9 +81,17 @@ def test_a_warm_sandbox_serves_one_run_and_never_a_dispute(engine):
     assert [runner.closed.is_set() for runner in engine.made] == [True, False, True]
 
 
+def test_a_spare_sandbox_that_died_costs_the_next_draft_nothing(engine):
+    runners.prepare("cpu")
+    experiment = services.start([A, B], "cpu")
+    engine.answers += [Unavailable(NO_SANDBOX), SAME, SAME]
+    run_next("examples")
+    assert (verdicts(experiment), engine.asked) == ([SAME, SAME], [(0, A), (1, A), (1, B)])
+
+
 def test_a_sandbox_that_cannot_start_ends_the_run_with_its_reason(engine):
     experiment = services.start([A, B], "cpu")
-    engine.answers.append(Unavailable(NO_SANDBOX))
+    engine.answers += [Unavailable(NO_SANDBOX)] * 2
     run_next("examples")
     assert [(one.kind, one.reason) for one in verdicts(experiment)] == [(Kind.INCONCLUSIVE, NO_SANDBOX)] * 2
     assert report(experiment).cpu_job.state == "done"
