@@ -4,6 +4,7 @@ from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 
 from equivalence.language import Text
+from jobs import waking
 from jobs.models import Job, Queue, State, Worker
 
 _NO_WORKER: dict[str, Text] = {
@@ -18,6 +19,9 @@ _NO_WORKER: dict[str, Text] = {
         "Waiting for a GPU worker: none is running. On a machine with a card, precedent worker starts one.",
     ),
 }
+_NO_BROKER = Text(
+    "无法连接消息队列，恢复后任务会自动继续。", "The message broker cannot be reached. The job goes on once it is back."
+)
 _RETRY = Text("稍后重试。", "It will be tried again shortly.")
 _TURN = Text("正在排队，等待空闲的工作进程。", "Waiting for its turn on a worker.")
 
@@ -41,6 +45,8 @@ def waits_for(job: Job) -> Text | None:
         return None
     if not workers(job.queue).exists():
         return _NO_WORKER[job.queue]
+    if waking.broker_is_down.is_set():
+        return _NO_BROKER
     if job.reason:
         return Text(job.reason.zh + _RETRY.zh, f"{job.reason.en} {_RETRY.en}")
     return _TURN

@@ -11,6 +11,8 @@ logger = logging.getLogger(__name__)
 
 # A message that does not fit is not missed: the next sweep sends another.
 OUTBOX_SIZE = 100
+# Set while this process's latest message could not be sent.
+broker_is_down = threading.Event()
 
 
 def wake(queue: str) -> None:
@@ -28,14 +30,13 @@ def _outbox() -> Outbox[str]:
 def _send_forever(outbox: Outbox[str]) -> None:
     from jobs import broker  # Celery is slow to import, and most commands never need it.
 
-    was_reachable = True
     while True:
         queue = outbox.get()
         try:
             broker.send_wake_up(queue)
         except Exception as error:  # Each transport has its own.
-            if was_reachable:
+            if not broker_is_down.is_set():
                 logger.warning("The broker cannot be reached, so jobs wait until it can: %s", error)
-            was_reachable = False
+            broker_is_down.set()
         else:
-            was_reachable = True
+            broker_is_down.clear()

@@ -143,6 +143,7 @@ class TestOnRedis:
         redis.kill()
         sent_meanwhile = client.submit("# 安装\n\n请先安装,再运行示例。\n")
         until(lambda: last_run(folder)["state"] == "done")
+        until(lambda: "broker cannot be reached" in client.call(f"drafts/{in_mid_job}/")["waits_for"])
         redis.start()
         assert_judged(client.finished(in_mid_job))
         assert client.finished(sent_meanwhile)["findings"]
