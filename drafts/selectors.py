@@ -5,6 +5,7 @@ from typing import Literal
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
+from django.db.models.functions import Left
 
 from drafts.models import Draft, Revision
 from equivalence.language import Text
@@ -54,7 +55,8 @@ def listed(drafts: QuerySet[Draft]) -> QuerySet[Draft]:
 
 
 def written_by(user: User) -> QuerySet[Draft]:
-    return listed(with_jobs().filter(author=user))
+    """Each has the `opening` of its text, which tells apart those that were pasted with no name."""
+    return listed(with_jobs().filter(author=user)).annotate(opening=Left("content", 200))
 
 
 def revision(draft: Draft, number: int) -> Revision | None:

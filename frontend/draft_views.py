@@ -23,7 +23,6 @@ from drafts.quota import QuotaExceeded
 from frontend import live
 from frontend.draft_page import draft_context
 from frontend.forms import DeviceForm, SubmissionForm
-from frontend.views import error_page
 
 DRAFTS_A_PAGE = 50
 
@@ -112,14 +111,10 @@ def _form_page(request: HttpRequest, form: SubmissionForm, **context: Any) -> Ht
 
 
 def _refused(response: HttpResponse, refusal: Exception) -> HttpResponse:
-    response.status_code = _status(refusal)
+    response.status_code = 429 if isinstance(refusal, QuotaExceeded) else 413
     if isinstance(refusal, QuotaExceeded) and refusal.retry_after:
         response["Retry-After"] = refusal.retry_after
     return response
-
-
-def _status(refusal: Exception) -> int:
-    return 429 if isinstance(refusal, QuotaExceeded) else 413
 
 
 @require_safe
@@ -164,7 +159,7 @@ def run_again(request: HttpRequest, draft: Draft) -> HttpResponse:
     try:
         services.run_again(draft, form.cleaned_data["device"])
     except _REFUSALS as refusal:
-        return _refused(error_page(_status(refusal), str(refusal)), refusal)
+        return _refused(render(request, "frontend/draft_refused.html", {"draft": draft, "refusal": refusal}), refusal)
     return redirect(draft)
 
 

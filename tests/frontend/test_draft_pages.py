@@ -125,6 +125,7 @@ def test_a_refused_draft_is_explained_and_kept(browser, draft, settings):
             assert ("Retry-After" in response) == (status == 429)
     again = browser.post(f"{draft.get_absolute_url()}run/")
     assert (again.status_code, "24 hours" in again.text) == (429, True)
+    assert all(f'href="{way_back}"' in again.text for way_back in ("/drafts/", draft.get_absolute_url()))
     assert Draft.objects.get().content == PAGE
 
 
@@ -205,6 +206,18 @@ def test_markup_in_a_draft_or_its_verdicts_shows_as_text(browser, draft, admin_c
         text = browser.get(url).text
         assert ("&lt;script&gt;" in text, "<script>" in text, "<img" in text) == (True, False, False), url
     assert MARKUP not in admin_client.get("/admin/drafts/draft/").text
+
+
+def test_a_cancelled_example_promises_no_verdict(page, draft):
+    assert "no verdict yet" in page()
+    services.cancel(draft)
+    assert "no verdict yet" not in page()
+
+
+def test_the_list_tells_unnamed_drafts_apart_by_their_first_lines(browser, author):
+    for text in ("\n# <One>\nbody", "# 二", ""):
+        services.submit(author, "", text)
+    assert re.findall(r'<p class="hint">(.*)</p>', browser.get("/drafts/").text) == ["", "# 二", "# &lt;One&gt;"]
 
 
 def test_a_removed_convention_is_not_linked(page, draft):
