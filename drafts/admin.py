@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
@@ -14,7 +14,7 @@ from jobs.models import State
 class DraftAdmin(admin.ModelAdmin[Draft]):
     """For oversight. Only its author writes a draft, and "view on site" has its text and results."""
 
-    list_display = ("__str__", "author", "status", "revision", "device", "shared", "submitted_at")
+    list_display = ("__str__", "author", "status", "revision", "shared", "submitted_at")
     list_filter = ("device",)
     search_fields = ("path", "author__username")
     fields = ("id", "path", "author", "status", "revision", "device", "shared", "submitted_at")
@@ -47,8 +47,10 @@ class DraftAdmin(admin.ModelAdmin[Draft]):
     def cancel(self, request: HttpRequest, drafts: QuerySet[Draft]) -> None:
         for draft in drafts:
             services.cancel(draft)
+        self.message_user(request, _("These drafts now have no unfinished job."), messages.SUCCESS)
 
     @admin.action(description=_("Stop sharing"), permissions=["delete"])
     def unshare(self, request: HttpRequest, drafts: QuerySet[Draft]) -> None:
         for draft in drafts:
             services.unshare(draft)
+        self.message_user(request, _("These drafts are no longer shared."), messages.SUCCESS)

@@ -26,10 +26,10 @@ class ReadOnlyAdmin(admin.ModelAdmin[Any]):
 
 @admin.register(Job)
 class JobAdmin(ReadOnlyAdmin):
-    list_display = ("id", "kind", "queue", "owner", "state", "progress", "attempts", "created_at", "why")
+    list_display = ("id", "kind", "queue", "owner", "state", "progress", "why", "created_at")
     list_filter = ("state", "queue", "kind")
     list_select_related = ("owner",)
-    fields = (*list_display, "arguments", "low_priority", "worker", "run_after", "started_at", "ended_at")
+    fields = (*list_display, "attempts", "arguments", "low_priority", "worker", "run_after", "started_at", "ended_at")
 
     @admin.display(description=_("progress"))
     def progress(self, job: Job) -> str:

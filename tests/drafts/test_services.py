@@ -205,7 +205,8 @@ def test_the_limits_on_examples(author):
 
 def test_the_admin_oversees_drafts_and_does_not_edit_them(draft, admin_client):
     def act(action, **more):
-        admin_client.post("/admin/drafts/draft/", {"action": action, "_selected_action": [draft.pk], **more})
+        sent = {"action": action, "_selected_action": [draft.pk], **more}
+        assert 'class="success"' in admin_client.post("/admin/drafts/draft/", sent, follow=True).text
 
     services.revise(draft, draft.path, PAIR)
     services.share(draft)
