@@ -53,7 +53,7 @@ class Halves:
             found = Reference(observations.read_call(head["call"]), bool(head["are_roles_known"]), [])
             if rest and "error" in rest[0]:
                 found.error = Error.read(rest[0]["error"])
-                found.trials = [Trial(0, "plain", observations.read_inputs(rest[0]["inputs"]), [], [], None)]
+                found.trials = [Trial(0, "plain", observations.read_inputs(rest[0]["inputs"]), [], {}, None)]
             else:
                 found.trials = [Trial.read(message) for message in rest]
         except observations.UNREADABLE:

@@ -1,34 +1,30 @@
 """From a pair to its verdict. A fault is reported only where the choice of inputs cannot be to blame."""
 
-import ast
-import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from equivalence import reasons
-from equivalence.causes import Cause, cause_of, is_about_generator, is_about_gpu, is_out_of_reach
+from equivalence.causes import Cause, cause_of
 from equivalence.comparison import Comparison, Difference, compare
 from equivalence.halves import Halves, Reference, Stopped
 from equivalence.language import Text
 from equivalence.observations import Error, Trial
 from equivalence.pair import FRAMEWORKS, Device, Framework, Pair
-from equivalence.program import Program, parse
+from equivalence.program import Program
 from equivalence.sandbox import Sandbox
-from equivalence.sandbox.reply import printable
-from equivalence.script import script_for_difference, script_for_errors, script_for_syntax
+from equivalence.screening import verdict_from_text
+from equivalence.script import script_for_difference, script_for_errors
+from equivalence.topics import Topic, topics_of
 from equivalence.verdict import Aspect, Failure, Kind, Verdict
 from equivalence.witnesses import crux, difference_witness, error_witness
 
-MAX_CHARACTERS = 10_000
-_MAX_NESTING = 60
 # On these Paddle has no excuse for raising if it took the plain inputs of the same shapes and dtypes.
 _SAME_TYPES = ("positive", "zeros", "ties", "large", "nan", "infinite", "gradient")
-_UNINITIALISED = re.compile(r"empty|Tensor\(")
 
 
 def judge(pair: Pair, sandbox: Sandbox, device: Device) -> Verdict:
-    if verdict := _from_text(pair):
+    if verdict := verdict_from_text(pair):
         return verdict
     halves = Halves(sandbox, pair, device)
     try:
@@ -36,34 +32,6 @@ def judge(pair: Pair, sandbox: Sandbox, device: Device) -> Verdict:
     except Stopped as stop:
         verdict = Verdict(Kind.INCONCLUSIVE, reasons.stopped(stop.half, stop.detail), is_transient=True)
     return replace(verdict, ran_on=halves.ran_on)
-
-
-def _from_text(pair: Pair) -> Verdict | None:
-    failures, is_empty = [], False
-    for half in FRAMEWORKS:
-        if len(pair.code(half)) > MAX_CHARACTERS:
-            return _inconclusive(reasons.too_large(half, MAX_CHARACTERS, _MAX_NESTING))
-        try:
-            tree = parse(pair.code(half))
-            if _nesting(tree) > _MAX_NESTING:
-                raise RecursionError
-            is_empty |= not tree.body
-        except (SyntaxError, ValueError) as error:
-            message = re.sub(r" (?:\(detected at|on) line [0-9]+\)?", "", getattr(error, "msg", str(error)))
-            failures.append(Failure(half, getattr(error, "lineno", None) or 1, printable(f"SyntaxError: {message}")))
-        except (RecursionError, MemoryError):
-            return _inconclusive(reasons.too_large(half, MAX_CHARACTERS, _MAX_NESTING))
-    if failures:
-        script = script_for_syntax(pair)
-        return Verdict(Kind.BROKEN, reasons.broken(pair, failures), failures=tuple(failures), script=script)
-    return _inconclusive(reasons.NO_CODE) if is_empty else None
-
-
-def _nesting(tree: ast.AST) -> int:
-    depth, level = 0, [tree]
-    while level := [child for node in level for child in ast.iter_child_nodes(node)]:
-        depth += 1
-    return depth
 
 
 def _inconclusive(reason: Text, needs_gpu: bool = False) -> Verdict:
@@ -90,8 +58,6 @@ class _Judgement:
     def __init__(self, halves: Halves) -> None:
         self._halves, self._pair = halves, halves.pair
         self._program = Program(self._pair)
-        # Comments may speak of a GPU that the code does not use.
-        self._code = {half: ast.unparse(parse(self._pair.code(half))) for half in FRAMEWORKS}
 
     def verdict(self) -> Verdict:
         if self._program.unshared:
@@ -121,7 +87,7 @@ class _Judgement:
         except SyntaxError:
             raise Stopped("torch", reasons.nothing_compared([])) from None
         outcomes = self._halves.paddle(reference.call, reference.trials)
-        places = len(self._halves.on_gpu) == 2 and any(map(is_about_gpu, self._code.values()))
+        places = len(self._halves.on_gpu) == 2 and self._program.is_about(Topic.GPU)
         trials = [replace(trial, on_gpu=self._halves.on_gpu) for trial in reference.trials]
         return [
             _Result(trial, one if isinstance(one, Error) else compare(self._program, trial, one, with_places=places))
@@ -145,13 +111,13 @@ class _Judgement:
         causes = {cause_of(error.text): (half, error.text) for half, error in errors}
         if Cause.MEMORY in causes:
             return Verdict(Kind.INCONCLUSIVE, reasons.out_of_memory(*causes[Cause.MEMORY]), is_transient=True)
-        if any(map(is_out_of_reach, self._code.values())):
+        if self._program.is_about(Topic.OUT_OF_REACH):
             return _inconclusive(reasons.OUT_OF_REACH)
-        wanting = [half for half in FRAMEWORKS if is_about_gpu(self._code[half])]
+        wanting = [half for half in FRAMEWORKS if Topic.GPU in self._program.topics[half]]
         wanting += [causes[Cause.GPU][0]] if Cause.GPU in causes else []
         if lacking := [half for half in wanting if half not in self._halves.on_gpu]:
             return _inconclusive(reasons.needs_gpu(lacking[0]), needs_gpu=True)
-        if is_about_generator(self._code["torch"]):
+        if Topic.GENERATOR in self._program.topics["torch"]:
             return _inconclusive(reasons.GENERATOR_STATE)
         for cause in (Cause.UNDEFINED, Cause.ENVIRONMENT, Cause.GPU):
             if cause in causes:
@@ -175,7 +141,7 @@ class _Judgement:
         cause = cause_of(error.text)
         if cause is Cause.SPELLING:
             # A build without CUDA lacks some names.
-            return not (is_about_gpu(error.text) and self._obstacle())
+            return not (Topic.GPU in topics_of(error.text) and self._obstacle())
         if self._obstacle((half, error)) or cause is Cause.EXIT:
             return False
         has_inputs = bool(self._program.inputs) or (half == "paddle" and bool(self._program.buffers))
@@ -204,7 +170,9 @@ class _Judgement:
     def _broken(self, trial: Trial, errors: dict[Framework, Error]) -> Verdict:
         failures = tuple(Failure(half, error.line, error.text) for half, error in errors.items())
         script = script_for_errors(self._program, trial, must_raise=list(errors))
-        return Verdict(Kind.BROKEN, reasons.broken(self._pair, failures), failures=failures, script=script)
+        return Verdict(
+            Kind.BROKEN, reasons.broken(self._pair, failures, self._halves.ran_on), failures=failures, script=script
+        )
 
     def _raises(self, trial: Trial, error: Error, count: int) -> Verdict:
         witness = error_witness(self._program, trial, error, script_for_errors(self._program, trial, ["paddle"]))
@@ -223,13 +191,16 @@ class _Judgement:
         faults = [*filter(None, [self._difference(fitting), self._refusal(results, fitting)])]
         if faults and self._program.guessed:
             return _inconclusive(reasons.guessed(self._program.guessed))
+        if faults and fitting[0].trial.is_far_fetched:
+            return _inconclusive(reasons.FAR_FETCHED)
         if faults:
             return max(faults, key=lambda verdict: verdict.gravity)
 
         covered = {aspect for one in comparisons for aspect in one.covered}
-        is_random = any(leaf.is_random for one in fitting for leaf in one.trial.leaves.values())
-        has_result = any(leaf.values is not None for one in fitting for leaf in one.trial.leaves.values())
-        is_uninitialised = has_result and _UNINITIALISED.search(self._code["torch"])
+        leaves = [leaf for one in fitting for leaf in one.trial.leaves.values()]
+        is_random = any(leaf.is_random and leaf.of in self._program.results for leaf in leaves)
+        has_result = any(leaf.values is not None for leaf in leaves)
+        is_uninitialised = has_result and self._program.is_about(Topic.UNINITIALISED)
         if comparisons[0].unknown or not (covered or is_uninitialised):
             return _inconclusive(reasons.nothing_compared(comparisons[0].unknown))
         if is_random and Aspect.DISTRIBUTION not in covered:
@@ -253,6 +224,10 @@ class _Judgement:
             self._program, trial, difference, script_for_difference(self._program, trial, difference)
         )
         reason = reasons.different(trial.label, difference.aspect, witness.inputs, crux(self._program, difference))
+        plain = [one for one in fitting if one.trial.label == "plain"]
+        faulty = {one.trial.rank for one in plain if any(map(one.differs_in, Aspect))}
+        if trial.label == "plain" and (sound := sorted({one.trial.rank for one in plain} - faulty)):
+            reason = reasons.with_sound_ranks(reason, trial.rank, sound)
         return Verdict(Kind.DIFFERENT, reason, difference.aspect, witness, trials=len(fitting))
 
     def _refusal(self, results: list[_Result], fitting: list[_Result]) -> Verdict | None:

@@ -85,19 +85,33 @@ class Trial:
     label: str
     inputs: Mapping[str, str]
     differentiated: Sequence[str]
-    draws: Sequence[str]
+    draws: Mapping[str, str]
     expected: Outcome | None
     # Of the main input.
     rank: int = 0
+    # Whether an input has a type that its name does not suggest.
+    is_far_fetched: bool = False
     # The halves that ran it on a GPU.
     on_gpu: Sequence[str] = ()
 
     @classmethod
     def read(cls, data: Mapping[str, Any]) -> Self:
-        inputs, draws = read_inputs(data["inputs"]), _each(data["draws"], str)
+        inputs, draws = (
+            read_inputs(data["inputs"]),
+            dict(zip(data["draws"], _each(list(data["draws"].values()), str), strict=True)),
+        )
         differentiated = _names(data["differentiated"])
         base, label = int(data["base"]), _line(data["label"])
-        return cls(base, label, inputs, differentiated, draws, Outcome.read(data), int(data["rank"]))
+        return cls(
+            base,
+            label,
+            inputs,
+            differentiated,
+            draws,
+            Outcome.read(data),
+            int(data["rank"]),
+            bool(data["is_far_fetched"]),
+        )
 
     @property
     def leaves(self) -> Mapping[str, Leaf]:

@@ -10,9 +10,10 @@ import warnings
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from equivalence import rewriting
-from equivalence.names import Names, last_name
+from equivalence import hints, rewriting, sharing
+from equivalence.names import Names
 from equivalence.pair import FRAMEWORKS, Framework, Pair
+from equivalence.topics import Topic, topics_of
 
 FILE_NAME = "<example>"
 # An example's doubtful escapes are not this program's warnings.
@@ -37,45 +38,46 @@ class LayerCall(NamedTuple):
     parameters: Sequence[str]
 
 
-def parse(code: str) -> ast.Module:
-    """Raises SyntaxError, also for what only the compiler refuses."""
-    tree = ast.parse(code, FILE_NAME)
-    compile(tree, FILE_NAME, "exec")
-    return tree
-
-
 class Program:
     def __init__(self, pair: Pair, call: LayerCall | None = None) -> None:
         self.pair, self.call = pair, call
-        self.trees = {half: parse(pair.code(half)) for half in FRAMEWORKS}
+        self.trees = {half: ast.parse(pair.code(half), FILE_NAME) for half in FRAMEWORKS}
         torch, paddle = self.trees.values()
-        for tree in (torch, paddle):
-            rewriting.unwrap_last_print(tree)
+        self.topics = {half: topics_of(ast.unparse(tree)) for half, tree in self.trees.items()}
+        self._taken = {node.id for tree in (torch, paddle) for node in ast.walk(tree) if isinstance(node, ast.Name)}
+        # To print a result, or to look at its shape, does not make it an input of something else.
+        self._unread = Names(ast.Module([one for one in torch.body if not hints.only_shows(one, torch)], [])).unread
+        printed = self._keep_prints()
         self.api, _, declared = pair.signature.partition("(")
         self._names = {half: Names(tree) for half, tree in self.trees.items()}
-        self._taken = {node.id for tree in (torch, paddle) for node in ast.walk(tree) if isinstance(node, ast.Name)}
         self.imports = {half: self._imports(half) for half in FRAMEWORKS}
-        self.sizes, self.paddle_sizes = _sizes(torch), [one for one in _sizes(paddle) if one not in _sizes(torch)]
+        self.sizes, self.paddle_sizes = (
+            hints.sizes(torch),
+            [one for one in hints.sizes(paddle) if one not in hints.sizes(torch)],
+        )
+        self.paddle_rank = hints.rank(paddle)
 
-        self.paddle_rank = _rank(paddle)
-
-        filled, operands = _out_names(torch)
+        filled, operands = hints.out_names(torch)
         free = self._variables("torch")
         self.buffers = [name for name in filled if name in free and name not in operands]
-        parameters = _parameters(torch, self.api, [name.strip() for name in declared.rstrip(")").split(",")])
+        parameters = hints.parameters(torch, self.api, [name.strip() for name in declared.rstrip(")").split(",")])
         # Each input's name, and the parameter that it is passed as.
         self.inputs = {name: parameters.get(name, "") for name in free if name not in self.buffers}
         self._match_names(free)
 
-        rewriting.share_draws(torch, paddle, self.api.rpartition(".")[2])
+        sharing.share_draws(torch, paddle, self.api.rpartition(".")[2])
         for tree in (torch, paddle):
-            rewriting.share_weights(tree)
-        self.results = self._choose_results(filled)
+            sharing.drop_seeding(tree)
+            sharing.share_weights(tree, keeps_initial_values=Topic.INITIAL_VALUES in self.topics["torch"])
+        self.results = self._choose_results([*filled, *printed])
         # Inputs and set-up are compared only if a half changes them.
         shared = [name for name in self._names["torch"].assigned if name in self._names["paddle"].assigned]
         self.watched = [name for name in dict.fromkeys([*self.inputs, *shared]) if name not in self.results]
         if call:
             self._call_layer(call)
+
+    def is_about(self, topic: Topic) -> bool:
+        return any(topic in topics for topics in self.topics.values())
 
     def unused_name(self, name: str) -> str:
         while name in self._taken:
@@ -91,6 +93,21 @@ class Program:
     def gradients(self, half: Framework, names: Sequence[str]) -> str:
         """The expression that differentiates these results."""
         return f"gradients_of({', '.join(self.name_in(half, name) for name in names)})"
+
+    def _keep_prints(self) -> list[str]:
+        """A last print gives its half's last value. Earlier ones are results if the halves have as many."""
+        earlier = {}
+        for half, tree in self.trees.items():
+            earlier[half] = rewriting.prints_in(tree)
+            if earlier[half][-1:] == tree.body[-1:]:
+                rewriting.unwrap_print(tree, earlier[half].pop())
+        if len(earlier["torch"]) != len(earlier["paddle"]):
+            return []
+        names = [self.unused_name(f"printed_{number}") for number in range(1, len(earlier["torch"]) + 1)]
+        for half, tree in self.trees.items():
+            for statement, name in zip(earlier[half], names, strict=True):
+                rewriting.unwrap_print(tree, statement, name)
+        return names
 
     def _imports(self, half: Framework) -> list[str]:
         return [f"import {half}", *(_IMPORTS[name].format(half) for name in self._names[half].free if name in _IMPORTS)]
@@ -115,7 +132,7 @@ class Program:
 
     def _choose_results(self, filled: list[str]) -> list[str]:
         torch, paddle = self._names.values()
-        common = [name for name in torch.assigned if name in torch.unread and name in paddle.assigned and name != "_"]
+        common = [name for name in torch.assigned if name in self._unread and name in paddle.assigned and name != "_"]
         results = list(dict.fromkeys([*filled, *common]))
         last = self.trees["torch"].body[-1]
         is_settled = any(rewriting.out_arguments(last)) or set(Names(ast.Module([last], [])).assigned) & set(common)
@@ -138,47 +155,3 @@ class Program:
 def names_framework(name: str) -> bool:
     """Rightly or wrongly spelt, as `paddl`."""
     return "_" not in name and bool(difflib.get_close_matches(name.lower(), (*FRAMEWORKS, "pytorch"), 1, 0.8))
-
-
-def _out_names(tree: ast.Module) -> tuple[list[str], set[str]]:
-    """The names passed as `out`, and those that the same calls read as well, like `y` in `add(x, y, out=y)`."""
-    filled: dict[str, None] = {}
-    operands = set()
-    for call, keyword in rewriting.out_arguments(tree):
-        targets = [node for node in ast.walk(keyword.value) if isinstance(node, ast.Name)]
-        filled |= dict.fromkeys(node.id for node in targets)
-        operands |= {node.id for node in ast.walk(call) if isinstance(node, ast.Name) and node not in targets}
-    return list(filled), operands
-
-
-def _parameters(tree: ast.Module, api: str, declared: list[str]) -> dict[str, str]:
-    found: dict[str, str] = {}
-    for call in rewriting.calls_in(tree):
-        passed = [(keyword.arg or "", keyword.value) for keyword in call.keywords]
-        if last_name(call.func) == api.rpartition(".")[2]:
-            if isinstance(call.func, ast.Attribute) and ".Tensor." in api:
-                passed.append(("input", call.func.value))
-            for parameter, value in zip(declared, call.args, strict=False):
-                if parameter.startswith("*"):
-                    break
-                passed.append((parameter, value))
-        for parameter, value in passed:
-            if isinstance(value, ast.Name):
-                found.setdefault(value.id, parameter)
-    return found
-
-
-def _rank(tree: ast.Module) -> int | None:
-    """A permutation that is spelt out, as in `perm=[0, 2, 1]`, says which rank the example is about."""
-    for call in rewriting.calls_in(tree):
-        for value in [*call.args, *(keyword.value for keyword in call.keywords)]:
-            if last_name(call.func) in ("transpose", "permute") and isinstance(value, ast.List | ast.Tuple):
-                return len(value.elts)
-    return None
-
-
-def _sizes(tree: ast.Module) -> list[int]:
-    """The numbers in the code that an input's shape may have to match."""
-    constants = [node for node in ast.walk(tree) if isinstance(node, ast.Constant)]
-    constants.sort(key=lambda node: (node.lineno, node.col_offset))
-    return list(dict.fromkeys(node.value for node in constants if type(node.value) is int and 2 <= node.value <= 2048))

@@ -48,6 +48,14 @@ GENERATOR_STATE = Text(
     "示例涉及随机数生成器的内部状态，两个框架的状态无法比较。",
     "The example is about a random generator's state, which cannot be compared across frameworks.",
 )
+SKETCH = Text(
+    "示例只是片段：含有省略号，或者是函数体的一部分。",
+    "The example is a sketch: it has an ellipsis, or is part of a function's body.",
+)
+FAR_FETCHED = Text(
+    "只有给输入换成不太像作者本意的类型，示例才能运行；在这样的输入上结果不同，说明不了问题。",
+    "The example ran only on inputs of types that the author can hardly have meant, so their differing shows nothing.",
+)
 BOTH_ASSERT = Text(
     "两种写法都因断言不成立而结束，这可能正是示例的本意。",
     "Both halves end on a failed assertion, which may be the example's point.",
@@ -78,7 +86,10 @@ def equivalent(
         zh = f"在示例自带的数据上，两种写法的{aspects.zh}一致。"
         en = f"The halves agree in {aspects.en} on the example's own data."
     if program.call:
-        zh, en = f"{zh}两边的层以相同的权重调用。", f"{en} The layers were called with the same weights."
+        zh, en = (
+            f"{zh}两边的层都调用过，权重（如果有）相同。",
+            f"{en} The layers were called, with any weights made the same.",
+        )
     if program.aliases:
         names = ", ".join(f"{alias} = {name}" for alias, name in program.aliases.items())
         zh, en = (
@@ -86,7 +97,8 @@ def equivalent(
             f"{en} They name their inputs differently; it took {names}.",
         )
     if refused:
-        first = refused[0].partition(" [Hint")[0].rstrip(".")[:160]
+        first = refused[0].rstrip(".")
+        first = first if len(first) <= 160 else f"{first[:159]}…"
         zh += f"另有 {len(refused)} 组其他形状、类型或参数的输入只适用于 PyTorch 写法（Paddle：{first}）。"
         en += (
             f" {len(refused)} more, of other shapes, dtypes or arguments, suit only the PyTorch half (Paddle: {first})."
@@ -113,6 +125,14 @@ def different(label: str, aspect: Aspect, inputs: Mapping[str, str], crux: Crux)
     )
 
 
+def with_sound_ranks(reason: Text, rank: int, sound: Sequence[int]) -> Text:
+    ranks = _listed(Text(str(one), str(one)) for one in sound)
+    return Text(
+        f"{reason.zh}这是 {rank} 维输入的结果；{ranks.zh} 维的输入没有差异。",
+        f"{reason.en} That is for an input of rank {rank}; those of rank {ranks.en} agree.",
+    )
+
+
 def raises(label: str, inputs: Mapping[str, str], error: str) -> Text:
     when = _when(label, inputs)
     return Text(
@@ -134,14 +154,17 @@ def _spaced(words: str) -> str:
     return " " * words[0].isascii() + words + " " * words[-1].isascii()
 
 
-def broken(pair: Pair, failures: Sequence[Failure]) -> Text:
+def broken(pair: Pair, failures: Sequence[Failure], ran_on: Mapping[str, Platform]) -> Text:
     zh, en = [], []
     for failure in failures:
         lines = pair.code(failure.half).split("\n")
         line = printable(lines[min(failure.line, len(lines)) - 1])
         line = line if len(line) <= 80 else f"{line[:79]}…"
-        zh.append(f"{_NAMES[failure.half]} 写法无法运行，`{line}` 报错：{failure.error}")
-        en.append(f"The {_NAMES[failure.half]} half cannot run: `{line}` raises {failure.error.rstrip('.')}.")
+        # A page may be written for a later release.
+        version = ran_on[failure.half].version.partition("+")[0] if failure.half in ran_on else ""
+        on = Text(f"在 {version} 版上", f" on {version}") if version else Text("", "")
+        zh.append(f"{_NAMES[failure.half]} 写法{on.zh}无法运行，`{line}` 报错：{failure.error}")
+        en.append(f"The {_NAMES[failure.half]} half cannot run{on.en}: `{line}` raises {failure.error.rstrip('.')}.")
     return Text("；".join(zh), " ".join(en))
 
 
@@ -201,8 +224,8 @@ def lacks_something(half: str, error: str) -> Text:
 
 def no_inputs(error: str) -> Text:
     return Text(
-        f"没有找到 PyTorch 写法能接受的输入。最可能的一组输入得到：{error}",
-        f"No inputs were found that the PyTorch half accepts. The likeliest gave {error}",
+        f"没有找到 PyTorch 写法能接受的输入。这未必是示例的问题。第一次尝试得到：{error}",
+        f"No inputs were found that the PyTorch half accepts, which need not be its fault. The first try gave {error}",
     )
 
 

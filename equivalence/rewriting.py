@@ -4,10 +4,7 @@ import ast
 import copy
 from collections.abc import Callable, Iterator
 
-from equivalence.names import Names, dotted_name, last_name
-
-_DRAWS = {"rand", "randn", "randint", "rand_like", "randn_like", "randint_like", "randperm", "normal", "uniform"}
-_DRAWS |= {"standard_normal"}
+from equivalence.names import last_name
 
 
 def calls_in(tree: ast.AST) -> list[ast.Call]:
@@ -20,10 +17,24 @@ def append(body: list[ast.stmt], source: str) -> None:
     body.append(ast.increment_lineno(ast.parse(source).body[0], body[-1].lineno - 1))
 
 
-def unwrap_last_print(tree: ast.Module) -> None:
-    match tree.body[-1:]:
-        case [ast.Expr(ast.Call(ast.Name("print"), [*_, shown])) as last] if not isinstance(shown, ast.Starred):
-            last.value = shown
+def prints_in(tree: ast.Module) -> list[ast.Expr]:
+    return [one for one in tree.body if isinstance(one, ast.Expr) and _printed(one)]
+
+
+def unwrap_print(tree: ast.Module, statement: ast.Expr, name: str = "") -> None:
+    """`print(..., x)` becomes `x`, or `name = x`."""
+    statement.value = _printed(statement) or statement.value
+    if name:
+        alone: list[ast.stmt] = [statement]
+        keep_last_value(alone, name)
+        tree.body[tree.body.index(statement)] = alone[0]
+
+
+def _printed(statement: ast.Expr) -> ast.expr | None:
+    match statement.value:
+        case ast.Call(ast.Name("print"), [*_, shown]) if not isinstance(shown, ast.Starred):
+            return shown
+    return None
 
 
 def keep_last_value(body: list[ast.stmt], name: str) -> None:
@@ -37,6 +48,8 @@ def keep_last_value(body: list[ast.stmt], name: str) -> None:
             while isinstance(target, ast.Attribute | ast.Subscript):
                 target = target.value
             append(body, f"{name} = {ast.unparse(target)}")
+        case ast.For(ast.Name(item), body=[*_, ast.Assign([ast.Attribute(ast.Name(changed))])]) if item == changed:
+            pass  # The last item stands for nothing.
         case ast.If() | ast.For() | ast.With() | ast.While():
             for branch in filter(None, (last.body, getattr(last, "orelse", None))):
                 keep_last_value(branch, name)
@@ -58,43 +71,11 @@ def without_out(tree: ast.Module, buffers: list[str]) -> ast.Module:
         if set(names) & set(buffers):
             call.keywords.remove(keyword)
             patterns[call] = names if parts else names[0]
-    _wrap(tree, patterns.__contains__, lambda call: f"fill_buffer({patterns[call]!r})")
+    wrap(tree, patterns.__contains__, lambda call: f"fill_buffer({patterns[call]!r})")
     return tree
 
 
-def share_draws(torch: ast.Module, paddle: ast.Module, api: str) -> None:
-    """Random numbers that only make an input are the same in both halves; those under test stay random."""
-    unread = Names(torch).unread
-    ends = {
-        statement.value
-        for statement in torch.body
-        if isinstance(statement, ast.Expr)
-        or (isinstance(statement, ast.Assign) and last_name(statement.targets[0]) in unread)
-    }
-    inputs = [call for call in _draws(torch, "torch") if call not in ends and last_name(call.func) != api]
-    theirs = _draws(paddle, "paddle")[: len(inputs)]
-    _wrap(torch, inputs.__contains__, lambda _: "same_draw()")
-    _wrap(paddle, theirs.__contains__, lambda _: "same_draw()")
-
-
-def _draws(tree: ast.Module, framework: str) -> list[ast.Call]:
-    return [call for call in calls_in(tree) if dotted_name(call.func) in {f"{framework}.{name}" for name in _DRAWS}]
-
-
-def share_weights(tree: ast.Module) -> None:
-    """The frameworks initialise layers differently, so whatever may be a new layer gets the same weights."""
-    classes = {node.name for node in ast.walk(tree) if isinstance(node, ast.ClassDef)}
-    imported = {alias.asname or alias.name for alias in ast.walk(tree) if isinstance(alias, ast.alias)}
-
-    def builds_layer(call: ast.Call) -> bool:
-        *path, name = dotted_name(call.func).split(".")
-        is_class = name.lstrip("_")[:1].isupper()
-        return is_class and ("nn" in path and "initializer" not in path if path else name in classes | imported)
-
-    _wrap(tree, builds_layer, lambda _: "same_weights()")
-
-
-def _wrap(tree: ast.Module, is_chosen: Callable[[ast.Call], bool], wrapper: Callable[[ast.Call], str]) -> None:
+def wrap(tree: ast.Module, is_chosen: Callable[[ast.Call], bool], wrapper: Callable[[ast.Call], str]) -> None:
     """Make each chosen call the last argument of the call that `wrapper` spells."""
 
     class Wrapping(ast.NodeTransformer):

@@ -7,11 +7,11 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
-from equivalence.causes import is_about_pinning
 from equivalence.comparison import Difference
 from equivalence.observations import Trial
 from equivalence.pair import FRAMEWORKS, Framework, Pair
 from equivalence.program import Program
+from equivalence.topics import Topic
 from equivalence.verdict import Aspect
 
 _HEADING = '"""Runs both halves of a conversion example, and fails if the fault shows."""'
@@ -80,10 +80,10 @@ def _script(program: Program, trial: Trial, returns: Mapping[Framework, str], en
 
 
 def _half(program: Program, trial: Trial, half: Framework, last_line: str) -> str:
-    pinning = is_about_pinning(program.pair.torch + program.pair.paddle)
+    pinning = program.is_about(Topic.PINNING)
     lines = [f"use_gpu(by_default={not pinning})"] * (half in trial.on_gpu) + ["seed_with(seed)"]
     code = ast.unparse(ast.fix_missing_locations(program.trees[half]))
-    lines += ["np.random.seed(0)"] * ("np.random" in code or "numpy.random" in code)
+    lines += ["np.random.seed(0)", "import random; random.seed(0)"] * (Topic.DRAWS_ELSEWHERE in program.topics["torch"])
     lines += [f"{program.name_in(half, name)} = {source}" for name, source in trial.inputs.items()]
     lines += ["", f"# The example's {half} half", code, ""]
     if trial.differentiated:

@@ -53,9 +53,14 @@ def error_witness(program: Program, trial: Trial, error: Error, script: str) -> 
 
 def _inputs(program: Program, trial: Trial) -> dict[str, str]:
     inputs = {name: source for name, source in trial.inputs.items() if name not in program.buffers}
-    return {
-        name: re.sub(r'^tracked\("\w+", (.*)\)$', r"\1", source).replace("make_", "") for name, source in inputs.items()
-    }
+    return {name: _readable(source) for name, source in inputs.items()}
+
+
+def _readable(source: str) -> str:
+    """In words that need no script. `spread` is close to a uniform draw."""
+    source = re.sub(r'^tracked\("\w+", (.*)\)$', r"\1", source).replace("make_", "")
+    source = re.sub(r"spread\([\d +]+, ", "uniform(", re.sub(r"counted\(\d+, ", "distinct_integers(", source))
+    return re.sub(r"\(\*\(([\d, ]+)\)\)", r"(\1)", source)
 
 
 def _subject(path: str) -> str:
@@ -82,7 +87,13 @@ def _shown(leaf: Leaf, difference: Difference) -> str:
 def _value(leaf: Leaf, at: int) -> str:
     if leaf.values is None:
         sizes = list(leaf.shape)
-        words = {"none": "None", "text": repr(leaf.text), "mapping": f"dict {leaf.text}", "weights": f"numel {sizes}"}
+        words = {
+            "none": "None",
+            "text": repr(leaf.text),
+            "mode": leaf.text,
+            "mapping": f"dict {leaf.text}",
+            "weights": f"numel {sizes}",
+        }
         return words.get(leaf.type, f"{leaf.type} {sizes}" if sizes else leaf.type)
     values = [_number(one, leaf.dtype) for one in leaf.values]
     if len(values) == math.prod(leaf.shape) and 0 < len(values) <= _MOST_SHOWN:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from equivalence.causes import is_decomposition
 from equivalence.inside.roles import is_tensor
 from equivalence.inside.search import Choice, Search
+from equivalence.topics import Topic
 
 # Each is a kind of tensor, under the name that a verdict gives it.
 _VALUES = {
@@ -15,6 +15,7 @@ _VALUES = {
     "whole": "zeros",
     "nonzero": "ties",
     "large": "large",
+    "large_negative": "large",
     "nonzero_integer": "integers",
     "integer": "integers",
     "complex": "complex",
@@ -23,19 +24,21 @@ _VALUES = {
 
 def variations(search: Search, base: Choice) -> Iterator[tuple[str, Choice]]:
     program = search.half.program
-    pair = program.pair
+    topics = program.topics["torch"]
     for at, role in enumerate(search.roles.values()):
         for scalar in role.scalars if not is_tensor(base.forms[at]) else ():
             yield "arguments", replace(base, forms=_with(base.forms, at, scalar))
     yield "float64", replace(base, dtype="float64")
 
+    yield "ties", replace(base, are_twins=True)
+
     values = dict(_VALUES)
     # Elsewhere the frameworks treat these differently by design, and no page claims otherwise.
-    if re.search(r"nan|fm(in|ax)", pair.torch):
+    if Topic.NAN in topics:
         values["nan"] = "nan"
-    if re.search(r"inf\b|finite|nan_to_num", pair.torch):
+    if Topic.INFINITY in topics:
         values["infinite"] = "infinite"
-    if re.search(r"dtype\s*=|\.(to|type|double|float)\(", pair.torch):
+    if Topic.CAST in topics:
         values |= dict.fromkeys(("cancelling", "cancelling_double"), "cancelling")
     for kind, label in values.items():
         if "sorted" in base.forms and label in ("integers", "complex"):
@@ -44,7 +47,7 @@ def variations(search: Search, base: Choice) -> Iterator[tuple[str, Choice]]:
         forms = tuple("3" if re.fullmatch(r"-?\d\.\d+", form) else form for form in base.forms)
         yield label, replace(base, shared=kind, forms=forms if label == "integers" else base.forms)
 
-    if base.shape == (3, 3) and not is_decomposition(pair.torch):
+    if base.shape == (3, 3) and Topic.DECOMPOSITION not in topics:
         # Its determinant underflows, as a long product may.
         yield "matrix", replace(base, shape=(32, 32), shared="near_diagonal")
 

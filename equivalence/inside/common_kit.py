@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-# What the PyTorch half drew at random to make its inputs.
-DRAWS: list[Any] = []
+# What the PyTorch half drew at random to make its inputs, by the draw's number and its turn in a loop.
+DRAWS: dict[str, Any] = {}
 
 
 def spread(seed: int, low: float, high: float, shape: Sequence[int]) -> Any:
@@ -29,6 +29,10 @@ def counted(seed: int, shape: Sequence[int], zero: bool = True) -> Any:
 def weights(position: int, count: int) -> Any:
     """The values of a layer's parameter, in the order of PyTorch's layout."""
     return np.resize(np.random.RandomState(position).uniform(-1, 1, min(count, 10007)), count) / count**0.25
+
+
+def sublayer_of(parameter_name: str) -> str:
+    return parameter_name.partition(".")[0] if "." in parameter_name else ""
 
 
 def tensors_in(value: Any, kind: type) -> Iterator[Any]:

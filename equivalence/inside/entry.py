@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from equivalence.causes import is_about_pinning
 from equivalence.inside.common_kit import DRAWS
 from equivalence.inside.execution import Half, Raised
 from equivalence.inside.observing import as_json
 from equivalence.pair import Framework, Pair
 from equivalence.program import LayerCall, Program
+from equivalence.topics import Topic
 
 
 def warm() -> None:
@@ -31,7 +31,7 @@ def run_half(request: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
     warnings.simplefilter("ignore")
     np.seterr(all="ignore")
     pair = Pair(*request["pair"])
-    yield _choose_device(request["half"], request["device"], is_about_pinning(pair.torch + pair.paddle))
+    yield _choose_device(request["half"], request["device"], Program(pair).is_about(Topic.PINNING))
     if request["half"] == "torch":
         from equivalence.inside.reference import trials
 
@@ -53,7 +53,9 @@ def _choose_device(half: Framework, device: str, starts_on_host: bool) -> dict[s
 def _converted(half: Half, trials: Sequence[Mapping[str, Any]]) -> Iterator[dict[str, Any]]:
     """One message for each trial."""
     for trial in trials:
-        DRAWS[:] = [np.load(io.BytesIO(base64.b64decode(one)), allow_pickle=False) for one in trial["draws"]]
+        DRAWS.clear()
+        for key, packed in trial["draws"].items():
+            DRAWS[key] = np.load(io.BytesIO(base64.b64decode(packed)), allow_pickle=False)
         try:
             half.run(trial["inputs"], watch=True)
             names = trial["differentiated"]

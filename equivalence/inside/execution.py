@@ -3,6 +3,7 @@
 import ast
 import importlib
 import random
+import re
 import traceback
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
@@ -16,11 +17,12 @@ from equivalence.inside.observing import Leaf, Observer, fingerprint
 from equivalence.names import Names
 from equivalence.pair import Framework
 from equivalence.program import FILE_NAME, Program
+from equivalence.topics import Topic
 
 Inputs = Mapping[str, str]
 _HELPERS = (
-    *("make_tensor", "make_sparse", "make_dtype", "same_draw", "same_weights"),
-    *("tracked", "gradients_of", "weights_of", "statistics_of"),
+    *("make_tensor", "make_sparse", "make_dtype", "make_layer", "same_draw", "same_weights"),
+    *("tracked", "gradients_of", "weights_of", "statistics_of", "rates_of"),
 )
 
 
@@ -40,11 +42,10 @@ class Raised(Exception):
 
 
 def _gist(message: str) -> str:
-    """Without Paddle's C++ stack and source positions, or PyTorch's list of overloads."""
-    message = (
-        message.rpartition("Error Message Summary:")[2].partition(" (at /")[0].partition(", but expected one of")[0]
-    )
-    return " ".join(message.strip("-\n ").split())[:300]
+    """Without Paddle's C++ stack, hints and source positions, or PyTorch's list of overloads."""
+    message = re.split(r" \(at /|\[Hint|, but expected one of", message.rpartition("Error Message Summary:")[2])[0]
+    message = " ".join(message.strip("-\n ").split())
+    return message if len(message) <= 300 else f"{message[:299]}…"
 
 
 class Half:
@@ -118,7 +119,11 @@ class Half:
 
     def _leaves(self, name: str) -> dict[str, Leaf]:
         held = self.program.name_in(self.name, name)
-        return dict(self.observer.leaves(name, self.namespace[held])) if held in self.namespace else {}
+        return (
+            dict(self.observer.leaves(name, self.namespace[held], is_result=name in self.program.results))
+            if held in self.namespace
+            else {}
+        )
 
     def _remember(self, names: Sequence[str]) -> None:
         for name in names:
@@ -133,9 +138,10 @@ class Half:
         self.framework.set_grad_enabled(True)
         if seed is not None:
             self.kit.seed_with(seed)
-        # Inputs that a snippet draws from these two are then the same in both halves.
-        np.random.seed(0)
-        random.seed(0)
+        # Inputs that both halves draw from these are then the same. Paddle's samplers use NumPy's too, and go on.
+        if seed is not None or Topic.DRAWS_ELSEWHERE in self.program.topics["torch"]:
+            np.random.seed(0)
+            random.seed(0)
 
 
 Statement = tuple[CodeType, list[str]]

@@ -21,19 +21,24 @@ class Observer:
         self._dtype = type(framework.float32)
         is_torch = framework.__name__ == "torch"
         self.layer = framework.nn.Module if is_torch else framework.nn.Layer
+        self._scheduler = framework.optim.lr_scheduler.LRScheduler if is_torch else framework.optimizer.lr.LRScheduler
         self._device = framework.device if is_torch else framework.base.libpaddle.Place
 
-    def leaves(self, path: str, value: Any, depth: int = 0) -> Iterator[tuple[str, Leaf]]:
+    def leaves(self, path: str, value: Any, depth: int = 0, is_result: bool = False) -> Iterator[tuple[str, Leaf]]:
         kit = self._kit
         if isinstance(value, self._tensor):
             facts = {"tracks_gradient": kit.tracks_gradient(value), "place": kit.place_of(value)}
             yield path, _numbers("tensor", kit.dtype_of(value), kit.values_of(value)) | facts
+            if not (depth or kit.LEAVES) and value.is_leaf and value.grad is not None:
+                yield from self.leaves(f"{path}.grad", value.grad, depth + 1)
         elif isinstance(value, bool | int | float | complex | np.number | np.bool_):
             yield path, _numbers("number", f"Python {type(np.asarray(value).item()).__name__}", np.asarray(value))
         elif isinstance(value, np.ndarray) and value.dtype.kind in "biufc":
             yield path, _numbers("array", f"numpy.{value.dtype}", value)
         elif (text := self._text(value)) is not None:
             yield path, {"type": "text", "text": text[:200]}
+        elif is_result and isinstance(value, self._scheduler) and (rates := self._rates(value)):
+            yield f"rates_of({path})", _numbers("array", "float32", np.array(rates, float))
         elif value is None:
             yield path, {"type": "none"}
         elif depth < _MAX_DEPTH and isinstance(value, self.layer):
@@ -54,6 +59,7 @@ class Observer:
         weights = self._kit.weights_of(layer)
         sizes = [math.prod(one.shape) for one in weights]
         yield path, {"type": "layer"}
+        yield f"{path}.training", {"type": "mode", "text": str(layer.training)}
         yield f"weights_of({path})", {"type": "weights", "shape": sizes}
         for at, one in enumerate(islice(weights, _MAX_PARTS)):
             # Flat, since a bias may be stored as a row.
@@ -62,6 +68,12 @@ class Observer:
         for name, one in self._kit.statistics_of(layer).items():
             leaf = _numbers("tensor", self._kit.dtype_of(one), self._kit.values_of(one))
             yield f"statistics_of({path})[{name!r}]", leaf
+
+    def _rates(self, scheduler: Any) -> list[float]:
+        try:
+            return list(self._kit.rates_of(scheduler))
+        except (TypeError, ValueError):  # It wants a metric, or has too few steps.
+            return []
 
     def _text(self, value: Any) -> str | None:
         if isinstance(value, str):

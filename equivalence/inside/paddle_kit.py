@@ -1,11 +1,12 @@
 """Helpers that the Paddle half runs with; `torch_kit` has the same names."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import paddle
 
-from equivalence.inside.common_kit import DRAWS, spread, tensors_in, weights
+from equivalence.inside.common_kit import DRAWS, spread, sublayer_of, tensors_in, weights
 
 LEAVES: dict[str, Any] = {}
 DRAWN: list[Any] = []
@@ -33,20 +34,26 @@ def make_dtype(name: str) -> Any:
     return getattr(paddle, name)
 
 
-def same_draw(tensor: Any) -> Any:
+def make_layer() -> Any:
+    return same_weights(paddle.nn.Sequential(paddle.nn.Linear(3, 3)))
+
+
+def same_draw(number: int, tensor: Any) -> Any:
     """In place of a random input, the one that the other half drew."""
-    position = len(DRAWN)
-    DRAWN.append(tensor)
-    if position < len(DRAWS) and DRAWS[position].size == tensor.size:
-        return make_tensor(DRAWS[position].reshape(tensor.shape), dtype_of(tensor))
+    DRAWN.append(number)
+    kept = DRAWS.get(f"{number}.{DRAWN.count(number)}")
+    if kept is not None and kept.size == tensor.size:
+        return make_tensor(kept.reshape(tensor.shape), dtype_of(tensor))
     return tensor
 
 
-def same_weights(layer: Any) -> Any:
+def same_weights(layer: Any, but: Sequence[str] = ()) -> Any:
     """Give a new layer the weights that the other half's gets."""
     if isinstance(layer, paddle.nn.Layer):
         for position, (parameter, is_transposed) in enumerate(trainable(layer)):
-            if not (count := int(np.prod(parameter.shape))):
+            count = int(np.prod(parameter.shape))
+            # A PReLU keeps its weight under a private name.
+            if not count or any(parameter is getattr(layer, name, getattr(layer, f"_{name}", None)) for name in but):
                 continue
             values = weights(position, count)
             values = values.reshape(parameter.shape[::-1]).T if is_transposed else values.reshape(parameter.shape)
@@ -59,7 +66,8 @@ def same_weights(layer: Any) -> Any:
 def trainable(layer: Any) -> list[tuple[Any, bool]]:
     """Each parameter, and whether it is a Linear's weight, which is the transpose of PyTorch's."""
     linear = {id(one.weight) for one in layer.sublayers(include_self=True) if isinstance(one, paddle.nn.Linear)}
-    return [(one, id(one) in linear) for one in layer.parameters() if not one.stop_gradient]
+    named = sorted(layer.named_parameters(), key=lambda one: sublayer_of(one[0]))
+    return [(one, id(one) in linear) for _, one in named if not one.stop_gradient]
 
 
 def weights_of(layer: Any) -> list[Any]:
@@ -69,6 +77,14 @@ def weights_of(layer: Any) -> list[Any]:
 def statistics_of(layer: Any) -> dict[str, Any]:
     found = {"mean": getattr(layer, "_mean", None), "variance": getattr(layer, "_variance", None)}
     return {name: one for name, one in found.items() if one is not None}
+
+
+def rates_of(scheduler: Any) -> list[float]:
+    rates = []
+    for _ in range(12):
+        rates.append(scheduler())
+        scheduler.step()
+    return rates
 
 
 def tracked(name: str, tensor: Any) -> Any:
@@ -82,7 +98,7 @@ def gradients_of(*results: Any) -> dict[str, Any]:
     """Of a weighted sum of the results, for each tracked input."""
     parts = [one for one in tensors_in(results, paddle.Tensor) if one.is_floating_point() and one.size]
     parts = [one for one in parts if not one.is_sparse()]
-    terms = [(one * make_tensor(spread(1, 0.5, 1.5, one.shape), dtype_of(one))).sum().cast("float64") for one in parts]
+    terms = [(one.cast("float64") * make_tensor(spread(1, 0.5, 1.5, one.shape), "float64")).sum() for one in parts]
     if terms and not (total := sum(terms[1:], terms[0])).stop_gradient:
         total.backward()
     return {name: leaf.grad for name, leaf in LEAVES.items()}
@@ -94,7 +110,9 @@ def values_of(value: Any) -> Any:
     if value.place.is_gpu_place():
         paddle.device.synchronize()
     if value.is_sparse():
-        value = (paddle.sparse.coalesce(value) if value.is_sparse_coo() else value).to_dense()
+        # Repeated indices must be summed, but coalescing corrupts a tensor that has dense dimensions.
+        may_repeat = value.is_sparse_coo() and value.indices().shape[0] == value.ndim
+        value = (paddle.sparse.coalesce(value) if may_repeat else value).to_dense()
     return (value.cast("float32") if value.dtype == paddle.bfloat16 else value).numpy()
 
 

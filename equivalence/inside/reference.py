@@ -3,6 +3,7 @@
 import base64
 import inspect
 import io
+import math
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
@@ -21,6 +22,7 @@ from equivalence.program import LayerCall, Program
 _WORK_IN_ALL = 7500
 _REPEATS = 600
 _FEWEST_REPEATS = 100
+_ELEMENTS_TO_DRAW = 30_000_000
 _NUDGES = {"float32": 2e-6, "complex64": 2e-6, "float64": 1e-10}
 
 
@@ -48,10 +50,11 @@ def trials(pair: Pair, focus: int, wide: bool) -> Iterator[dict[str, Any]]:
             continue
         seen.append(inputs)
         is_main = base == focus and label in ("plain", "arguments")
-        if trial := _trial(search, inputs, label, repeats=_repeats(search) if is_main else 0):
-            yield {"base": base, "rank": len(choice.shape), **trial}
+        if trial := _trial(search, inputs, label, repeats=int(_REPEATS / search.cost) if is_main else 0):
+            about = {"base": base, "rank": len(choice.shape), "is_far_fetched": search.is_far_fetched(choice)}
+            yield about | trial
             if is_main and (trial := _gradient_trial(search, inputs, trial)):
-                yield {"base": base, "rank": len(choice.shape), **trial}
+                yield about | trial
 
 
 def _choices(search: Search, found: Choice, focus: int, wide: bool) -> Iterator[tuple[int, str, Choice]]:
@@ -71,16 +74,14 @@ def _layer_call(search: Search, found: Choice) -> LayerCall | None:
     with suppress(Raised):  # Some code runs only once in a process.
         half.run(search.inputs(found) or {})
     for name in reversed(half.program.results):
-        if isinstance(layer := half.namespace.get(name), torch.nn.Module):
+        layer = half.namespace.get(name)
+        # `model.eval()` returns a layer too, but not a new one.
+        is_new = all(layer is not half.namespace.get(other) for other in half.program.watched)
+        if isinstance(layer, torch.nn.Module) and is_new:
             parameters = inspect.signature(layer.forward).parameters.values()
             needed = [one for one in parameters if one.default is one.empty and one.kind is one.POSITIONAL_OR_KEYWORD]
             return LayerCall(name, [one.name for one in needed]) if needed else None
     return None
-
-
-def _repeats(search: Search) -> int:
-    repeats = int(_REPEATS / search.cost)
-    return repeats if repeats >= _FEWEST_REPEATS else 0
 
 
 def _gradient_trial(search: Search, inputs: Inputs, plain: Mapping[str, Any]) -> dict[str, Any] | None:
@@ -109,7 +110,8 @@ def _trial(
         has_drawn = not torch.equal(torch.get_rng_state(), torch.Generator().manual_seed(0).get_state())
         leaves, changed = half.observe(afterwards)
         random = _random_leaves(half, inputs, leaves) if has_drawn or torch.cuda.is_initialized() else {}
-        if random and repeats:
+        largest = max((math.prod(leaf["shape"]) for leaf in random.values()), default=1)
+        if random and (repeats := min(repeats, _ELEMENTS_TO_DRAW // max(largest, 1))) >= _FEWEST_REPEATS:
             half.sample(inputs, random, repeats)
             search.work += repeats * search.cost
     except Raised:
@@ -123,7 +125,7 @@ def _trial(
         "label": label,
         "inputs": inputs,
         "differentiated": differentiated or [],
-        "draws": [_packed(one) for one in DRAWS],
+        "draws": {key: _packed(one) for key, one in DRAWS.items()},
         "leaves": {path: as_json(leaf) for path, leaf in leaves.items()},
         "changed": changed,
     }

@@ -38,7 +38,7 @@ _ROLES = {
     r"(dim|axis)0|start_(dim|axis)|start|offset|diagonal|correction": Role(("0", "1")),
     r"(dim|axis)[12]": Role(("1", "0", "2")),
     r"(end|stop)(_dim|_axis)?|length|step|stride|repeats|chunks|sections|k|shifts?|decimals": Role(("2", "1")),
-    r"alpha|scale|lambd|threshold|maxnorm|margin|gamma|delta|std|negative_slope": Role(("0.7", "3", "positive")),
+    r"alpha|scale|lambd|threshold|maxnorm|margin|gamma|delta|std|negative_slope": Role(("0.7", "positive", "3")),
     r"beta|mean|value|val|fill_value|scalar|nan": Role(("1.5", "2", "any")),
     r"min|min_val|low|neg|neginf": Role(("-0.5", "1", "any")),
     r"max|max_val|high|pos|posinf": Role(("1.25", "5", "any")),
@@ -62,6 +62,11 @@ _ROLES = {
     r"dtype|dst_type|from_?|to": Role(_DTYPES),
     r"device": Role(('"cpu"',)),
     r"buffer": Role(("bytearray(range(8))",)),
+    r"model|module|net|layer": Role(("make_layer()",), is_known=False),
+    r"arr|array|ndarray|np_\w+": Role(("np.array([[0.5, -1.0], [2.0, 3.5]], 'float32')", "np.array([3, 1, 2])")),
+    r"grid": Role(_ANY, ("grid",)),
+    r"probs": Role(("probability",)),
+    r"rate|concentration\d?": Role(("positive",)),
     r"batch": Role(_BATCHES, is_known=False),
     r"tensors|inputs|matrices|seq|xs": Role(("several", "any")),
     r"index|indices|idx|ids?": Role(("index", "1"), ("last",)),
@@ -73,7 +78,7 @@ _ROLES = {
     r"bias|running_mean|vec\d?|tau": Role(_ANY, ("last", "channel")),
     r"mat\d?|matrix": Role(_ANY, ("matrix",)),
     r"batch\d": Role(_ANY, ("batch",)),
-    r"(x|y|z|a|b|c|t|u|v|A|B|input|inp|other|tensor|data|src|source|values|exponent|logits?|h|hx|tgt|memory"
+    r"(loc|x|y|z|a|b|c|t|u|v|A|B|input|inp|other|tensor|data|src|source|values|exponent|logits?|h|hx|tgt|memory"
     r"|query|key|value|anchor|positive|negative|actual|expected|log_input|log_probs|LU|LU_data)\d?": Role(_ANY),
 }
 # PyTorch takes any number for most losses' targets, so it cannot be left to reject the meaningless ones.

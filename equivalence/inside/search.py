@@ -33,6 +33,7 @@ _RELATIONS: dict[str, Callable[[Shape], Shape]] = {
     "batch": lambda shape: shape[-1:] * 3,
     "without_last": lambda shape: shape[:-1],
     "two_rows": lambda shape: (2, *shape[1:]),
+    "grid": lambda shape: (*shape[:1], *(3,) * (len(shape) - 2), len(shape) - 2),
     "scalar": lambda shape: (),
 }
 _SHARED = (
@@ -66,6 +67,8 @@ class Choice:
     forms: tuple[str, ...]
     relations: tuple[str, ...]
     dtype: str = ""
+    # Whether the tensors are all drawn alike, and so are equal where their shapes are.
+    are_twins: bool = False
 
 
 class Search:
@@ -80,6 +83,8 @@ class Search:
         self._probe = statements_of(rewriting.without_out(program.trees["torch"], program.buffers))
         self._tried: dict[tuple[str, ...], dict[str, str] | None] = {}
         self._shapes = _PLAIN_SHAPES | _shapes_from([*program.paddle_sizes[:2], *program.sizes[:3], 3])
+        # As many channels as a shuffle of pixels needs.
+        self._shapes |= {(2, n * n, 4, 4): 3.2 for n in program.sizes[:1] if n < 9 and n * n not in program.sizes}
         self._candidates = self._all_choices()
 
     def first(self) -> Choice | None:
@@ -141,7 +146,7 @@ class Search:
             layers = [one for one in self.half.namespace.values() if isinstance(one, self.half.observer.layer)]
             weights = sum(one.numel() for layer in layers for one in self.half.kit.weights_of(layer))
             self.has_layers |= bool(layers)
-            self.cost = 1 + 2 * bool(layers) + (weights + sum(one.size for one in DRAWS)) / _ELEMENTS_PER_WORK
+            self.cost = 1 + 2 * bool(layers) + (weights + sum(one.size for one in DRAWS.values())) / _ELEMENTS_PER_WORK
             self.work += self.cost + elements / _ELEMENTS_PER_WORK
         return sources
 
@@ -172,12 +177,17 @@ class Search:
             shape = _RELATIONS[relation](choice.shape)
             if not is_tensor(form):
                 sources[name] = form
-            elif math.prod(shape) > _MAX_ELEMENTS:
+            elif not 0 < math.prod(shape) <= _MAX_ELEMENTS:
                 raise ValueError(shape)
             else:
                 dtype = choice.dtype if KINDS[form][1] == "float32" else ""
-                sources[name] = tensor_source(form, shape, seed, min((3, *choice.shape)), dtype)
+                sources[name] = tensor_source(
+                    form, shape, 0 if choice.are_twins else seed, min((3, *choice.shape)), dtype
+                )
         return sources
+
+    def is_far_fetched(self, choice: Choice) -> bool:
+        return any(form not in role.forms for form, role in zip(choice.forms, self.roles.values(), strict=True))
 
     def unchecked_inputs(self) -> dict[str, str]:
         """The likeliest inputs, for trying the other half when PyTorch's cannot run."""

@@ -1,11 +1,12 @@
 """Helpers that the PyTorch half runs with; `paddle_kit` has the same names."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import torch
 
-from equivalence.inside.common_kit import DRAWS, spread, tensors_in, weights
+from equivalence.inside.common_kit import DRAWS, spread, sublayer_of, tensors_in, weights
 
 LEAVES: dict[str, Any] = {}
 DRAWN: list[Any] = []
@@ -34,16 +35,19 @@ def make_dtype(name: str) -> Any:
     return getattr(torch, name)
 
 
-def same_draw(tensor: Any) -> Any:
+def make_layer() -> Any:
+    return same_weights(torch.nn.Sequential(torch.nn.Linear(3, 3)))
+
+
+def same_draw(number: int, tensor: Any) -> Any:
     """Keep a random input for the other half, and for later runs."""
-    if len(DRAWN) == len(DRAWS):
-        DRAWS.append(values_of(tensor))
-    tensor.data.copy_(torch.as_tensor(DRAWS[len(DRAWN)]))
-    DRAWN.append(tensor)
+    DRAWN.append(number)
+    kept = DRAWS.setdefault(f"{number}.{DRAWN.count(number)}", values_of(tensor))
+    tensor.data.copy_(torch.as_tensor(kept))
     return tensor
 
 
-def same_weights(layer: Any) -> Any:
+def same_weights(layer: Any, but: Sequence[str] = ()) -> Any:
     """Give a new layer the weights that the other half's gets."""
     if not isinstance(layer, torch.nn.Module):
         return layer
@@ -56,7 +60,7 @@ def same_weights(layer: Any) -> Any:
         hook = layer.register_forward_pre_hook(before_first_call)
         return layer
     for position, parameter in enumerate(weights_of(layer)):
-        if parameter.numel():
+        if parameter.numel() and all(parameter is not getattr(layer, name, None) for name in but):
             values = torch.as_tensor(weights(position, parameter.numel())).reshape(parameter.shape)
             parameter.data.copy_(values)
     for part in layer.modules():
@@ -66,12 +70,22 @@ def same_weights(layer: Any) -> Any:
 
 
 def weights_of(layer: Any) -> list[Any]:
-    return [one for one in layer.parameters() if one.requires_grad and not torch.nn.parameter.is_lazy(one)]
+    """Sublayers go by name, as a class may declare them in any order."""
+    named = sorted(layer.named_parameters(), key=lambda one: sublayer_of(one[0]))
+    return [one for _, one in named if one.requires_grad and not torch.nn.parameter.is_lazy(one)]
 
 
 def statistics_of(layer: Any) -> dict[str, Any]:
     found = {"mean": getattr(layer, "running_mean", None), "variance": getattr(layer, "running_var", None)}
     return {name: one for name, one in found.items() if one is not None and not torch.nn.parameter.is_lazy(one)}
+
+
+def rates_of(scheduler: Any) -> list[float]:
+    rates = []
+    for _ in range(12):
+        rates.append(scheduler.optimizer.param_groups[0]["lr"])
+        scheduler.step()
+    return rates
 
 
 def tracked(name: str, tensor: Any) -> Any:
@@ -84,7 +98,9 @@ def gradients_of(*results: Any) -> dict[str, Any]:
     """Of a weighted sum of the results, for each tracked input."""
     parts = [one for one in tensors_in(results, torch.Tensor) if one.is_floating_point() and one.numel()]
     parts = [one for one in parts if one.layout == torch.strided]
-    terms = [(one * make_tensor(spread(1, 0.5, 1.5, one.shape), dtype_of(one))).sum().double() for one in parts]
+    terms = [
+        (one.double() * make_tensor(spread(1, 0.5, 1.5, one.shape), "float64").to(one.device)).sum() for one in parts
+    ]
     if terms and (total := sum(terms[1:], terms[0])).requires_grad:
         total.backward()
     return {name: leaf.grad for name, leaf in LEAVES.items()}

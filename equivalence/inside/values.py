@@ -20,7 +20,9 @@ KINDS = {
     "positive": ("spread({seed}, 0.2, 3, {shape})", "float32"),
     "probability": ("spread({seed}, 0.05, 0.95, {shape})", "float32"),
     "above_two": ("spread({seed}, 2, 6, {shape})", "float32"),
-    "large": ("spread({seed}, -200, 200, {shape})", "float32"),
+    # Enough to overflow a power of two, and close enough together for Paddle's softmax, which clips at -64.
+    "large": ("spread({seed}, 130, 160, {shape})", "float32"),
+    "large_negative": ("spread({seed}, -160, -130, {shape})", "float32"),
     "double": (_REAL, "float64"),
     "near_diagonal": ("0.02 * np.eye(*{shape}) + spread({seed}, -0.001, 0.001, {shape})", "float32"),
     "whole": ("counted({seed}, {shape})", "float32"),

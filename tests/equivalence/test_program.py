@@ -77,7 +77,7 @@ def test_results_and_what_is_watched(torch, paddle, results, watched):
 def test_only_a_draw_that_makes_an_input_is_shared():
     pair = Pair("p = torch.rand(3)\ntorch.randn_like(p)", "p = paddle.rand([3])\npaddle.randn(p.shape)")
     code = ast.unparse(ast.fix_missing_locations(Program(pair).trees["paddle"]))
-    assert code == "p = same_draw(paddle.rand([3]))\nresult = paddle.randn(p.shape)"
+    assert code == "p = same_draw(0, paddle.rand([3]))\nresult = paddle.randn(p.shape)"
 
 
 @given(st.integers(0, 10**6))
