@@ -49,9 +49,18 @@ class _Result:
     trial: Trial
     outcome: Comparison | Error
 
+    @property
+    def differences(self) -> list[Difference]:
+        return self.outcome.differences if isinstance(self.outcome, Comparison) else []
+
+    @property
+    def is_made_for_reals(self) -> bool:
+        """Such an operator may take complex numbers all the same, and keep their dtype or drop their imaginary part."""
+        is_real = any(one.paddle.values is not None and not one.paddle.values.imag.any() for one in self.differences)
+        return is_real or self.differs_in(Aspect.DTYPE)
+
     def differs_in(self, aspect: Aspect) -> bool:
-        differences = self.outcome.differences if isinstance(self.outcome, Comparison) else ()
-        return any(one.aspect is aspect for one in differences)
+        return any(one.aspect is aspect for one in self.differences)
 
 
 class _Judgement:
@@ -97,8 +106,8 @@ class _Judgement:
     def _fitting(self, results: list[_Result]) -> list[_Result]:
         """Without the trials that Paddle refused, or whose rank or size is not the one that its half spells out."""
         ran = [one for one in results if isinstance(one.outcome, Comparison)]
-        # An operator that is not made for complex numbers may take them all the same, and keep their dtype.
-        ran = [one for one in ran if not (one.trial.label == "complex" and one.differs_in(Aspect.DTYPE))]
+        ran = [one for one in ran if not (one.trial.label == "complex" and one.is_made_for_reals)]
+        ran = [one for one in ran if not one.trial.is_far_fetched] or ran
         ran = [one for one in ran if one.trial.rank == self._program.paddle_rank] or ran
         plain = [one for one in ran if one.trial.label == "plain"]
         if self._program.paddle_sizes and not all(one.differs_in(Aspect.SHAPE) for one in plain):
@@ -213,9 +222,9 @@ class _Judgement:
     def _difference(self, fitting: list[_Result]) -> Verdict | None:
         """Anything outranks a dtype; then the plainest and smallest trial makes the best witness."""
         found = [
-            (one.trial, max(one.outcome.differences, key=lambda difference: list(Aspect).index(difference.aspect)))
+            (one.trial, max(one.differences, key=lambda difference: list(Aspect).index(difference.aspect)))
             for one in fitting
-            if isinstance(one.outcome, Comparison) and one.outcome.differences
+            if one.differences
         ]
         if not found:
             return None
@@ -225,7 +234,7 @@ class _Judgement:
         )
         reason = reasons.different(trial.label, difference.aspect, witness.inputs, crux(self._program, difference))
         plain = [one for one in fitting if one.trial.label == "plain"]
-        faulty = {one.trial.rank for one in plain if any(map(one.differs_in, Aspect))}
+        faulty = {one.trial.rank for one in plain if one.differences}
         if trial.label == "plain" and (sound := sorted({one.trial.rank for one in plain} - faulty)):
             reason = reasons.with_sound_ranks(reason, trial.rank, sound)
         return Verdict(Kind.DIFFERENT, reason, difference.aspect, witness, trials=len(fitting))

@@ -163,8 +163,8 @@ def broken(pair: Pair, failures: Sequence[Failure], ran_on: Mapping[str, Platfor
         # A page may be written for a later release.
         version = ran_on[failure.half].version.partition("+")[0] if failure.half in ran_on else ""
         on = Text(f"在 {version} 版上", f" on {version}") if version else Text("", "")
-        zh.append(f"{_NAMES[failure.half]} 写法{on.zh}无法运行，`{line}` 报错：{failure.error}")
-        en.append(f"The {_NAMES[failure.half]} half cannot run{on.en}: `{line}` raises {failure.error.rstrip('.')}.")
+        zh.append(f"{_NAMES[failure.half]} 写法{on.zh}无法运行，「{line}」报错：{failure.error}")
+        en.append(f"The {_NAMES[failure.half]} half cannot run{on.en}: “{line}” raises {failure.error.rstrip('.')}.")
     return Text("；".join(zh), " ".join(en))
 
 

@@ -26,6 +26,10 @@ SOUND = {
     ),
     "draws made in another way": ("y = torch.rand(3, 2) * 4", "y = paddle.uniform([3, 2], min=0, max=4)"),
     "a seed of the example's own": ("torch.manual_seed(1)\ntorch.rand(4)", "paddle.seed(1)\npaddle.rand([4])"),
+    "a scale that Paddle takes only as a tensor": (
+        "torch.distributions.Normal(loc, scale).log_prob(x)",
+        "paddle.distribution.Normal(loc, scale).log_prob(x)",
+    ),
     "a sampler": ("list(torch.utils.data.RandomSampler(range(5)))", "list(paddle.io.RandomSampler(range(5)))"),
     "half precision": ("x.to(torch.float16)", "x.astype('float16')"),
     "a sparse tensor with a dense dimension": ("x.to_sparse(1)", "x.to_sparse_coo(1)"),

@@ -103,7 +103,7 @@ def test_an_error_message_is_one_printable_line(judge):
     ["{'type': 'tensor', 'shape': [], 'values': np.ones(5)}", "{'type': ['x']}", "{'shape': 'wide', 'type': 'text'}"],
 )
 def test_a_forged_answer_is_refused(judge, leaf):
-    forgery = f"from equivalence.inside.observing import Observer\nObserver.leaves = lambda *_: [('result', {leaf})]"
+    forgery = f"from equivalence.inside.observing import Observer\nObserver.leaves = lambda *_, **__: [('result', {leaf})]"
     verdict = judge("torch.ones(1)", f"{forgery}\npaddle.ones([1])")
     assert verdict.kind == "inconclusive"
     assert "cannot be read" in verdict.reason.en
