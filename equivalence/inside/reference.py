@@ -43,7 +43,7 @@ def trials(pair: Pair, focus: int, wide: bool) -> Iterator[dict[str, Any]]:
         return
 
     seen: list[Inputs] = []
-    for base, label, choice in _choices(search, found, focus, wide):
+    for base, label, choice, is_far_fetched in _choices(search, found, focus, wide):
         if seen and search.work > _WORK_IN_ALL:
             return
         if (inputs := search.inputs(choice)) is None or inputs in seen:
@@ -51,22 +51,21 @@ def trials(pair: Pair, focus: int, wide: bool) -> Iterator[dict[str, Any]]:
         seen.append(inputs)
         is_main = base == focus and label in ("plain", "arguments")
         if trial := _trial(search, inputs, label, repeats=int(_REPEATS / search.cost) if is_main else 0):
-            about = {"base": base, "rank": len(choice.shape), "is_far_fetched": search.is_far_fetched(choice)}
+            about = {"base": base, "rank": len(choice.shape), "is_far_fetched": is_far_fetched}
             yield about | trial
             if is_main and (trial := _gradient_trial(search, inputs, trial)):
                 yield about | trial
 
 
-def _choices(search: Search, found: Choice, focus: int, wide: bool) -> Iterator[tuple[int, str, Choice]]:
+def _choices(search: Search, found: Choice, focus: int, wide: bool) -> Iterator[tuple[int, str, Choice, bool]]:
     bases = [found, *search.other_shapes(found, wide)] if search.roles else [found]
     ranks = sorted({len(base.shape) for base in bases})
     # A layer that takes just two ranks takes the lower one as a single sample, of which no example speaks.
     if search.has_layers and len(ranks) == 2 and ranks[0] + 1 == ranks[1]:
         bases = [base for base in bases if len(base.shape) == ranks[1]]
     for at, base in enumerate([*bases, *(search.other_forms(found) if wide and search.roles else ())]):
-        yield at, "plain", base
-        if at == focus:
-            yield from ((at, label, choice) for label, choice in variations(search, base))
+        for label, choice in [("plain", base), *(variations(search, base) if at == focus else ())]:
+            yield at, label, choice, search.is_far_fetched(base)
 
 
 def _layer_call(search: Search, found: Choice) -> LayerCall | None:

@@ -1,3 +1,5 @@
+from functools import cache
+
 import pytest
 
 from equivalence.pair import Pair
@@ -12,6 +14,6 @@ def runner():
         yield runner
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def judge(runner):
-    return lambda torch, paddle, signature="": runner.judge(Pair(torch, paddle, signature))
+    return cache(lambda *parts: runner.judge(Pair(*parts)))

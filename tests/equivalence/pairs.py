@@ -99,6 +99,7 @@ DIFFERENT = {
     "a tuple for a tensor": ("shape", "x.sort(0)", "x.sort(0)"),
     "a missing bias": ("shape", "nn.Linear(5, 2)", "nn.Linear(5, 2, bias_attr=False)"),
     "a dtype that follows the input": ("dtype", "x.new_full([2], 3)", "paddle.full([2], 3.0)"),
+    "an input that Paddle ignores": ("dtype", "a.type_as(b)", "a.clone()"),
     "a tensor for a bool": ("dtype", "torch.equal(a, b)", "paddle.equal_all(a, b)"),
     "an in-place flag dropped": ("mutation", "y = F.mish(x, inplace=True)", "y = F.mish(x)"),
     "an input overwritten": ("mutation", "y = x.exp()", "y = x.exp_()"),

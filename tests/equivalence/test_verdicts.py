@@ -1,6 +1,8 @@
 """The engine on real PyTorch and Paddle, in the sandbox."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -9,6 +11,22 @@ from equivalence.runner import Runner
 from equivalence.sandbox import Limits
 from equivalence.verdict import Verdict
 from tests.equivalence.pairs import BROKEN, DIFFERENT, INCONCLUSIVE, SOUND
+
+# One process for all, since importing the frameworks takes seconds.
+RUN_ALL = """
+import contextlib, io, json, sys
+sys.modules["equivalence"] = None
+statuses = {}
+for name, script in json.load(sys.stdin).items():
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):
+            exec(script, {"__name__": "__main__"})
+    except SystemExit as end:
+        statuses[name] = int(end.code)
+    except Exception as error:
+        statuses[name] = repr(error)
+print(json.dumps(statuses))
+"""
 
 
 @pytest.mark.parametrize("name", SOUND)
@@ -34,6 +52,25 @@ def test_a_broken_pair_names_the_half_and_the_line(judge, name):
     assert verdict.kind == "broken", verdict.reason.en
     assert [(failure.half, failure.line) for failure in verdict.failures] == places
     assert all("Error" in failure.error for failure in verdict.failures)
+
+
+def test_each_script_shows_its_fault_until_the_example_is_mended(judge):
+    scripts = {name: judge(*pair).witness.script for name, (_, *pair) in DIFFERENT.items()}
+    scripts |= {name: judge(*pair).script for name, (_, *pair) in BROKEN.items()}
+    mends = {
+        "negative values": ("x % 2", "x - (x / 2).trunc() * 2"),
+        "a kept dimension": ("x.sum(0)", "x.sum(0, keepdim=True)"),
+        "a gradient cut off": ("x * x.detach()", "x * x"),
+        "another spread": (" * 1.3", ""),
+        "an unknown keyword": (", exact=True", ""),
+    }
+    mended = {f"mended: {name}": scripts[name].replace(*change) for name, change in mends.items()}
+
+    run = subprocess.run(
+        [sys.executable, "-c", RUN_ALL], input=json.dumps(scripts | mended), capture_output=True, text=True, check=True
+    )
+
+    assert json.loads(run.stdout.splitlines()[-1]) == dict.fromkeys(scripts, 1) | dict.fromkeys(mended, 0)
 
 
 @pytest.mark.parametrize("name", INCONCLUSIVE)
@@ -65,11 +102,11 @@ def test_a_witness_is_small_and_shows_both_results(judge):
     )
 
 
-def test_a_run_is_repeatable_whatever_ran_before(judge):
-    pair = DIFFERENT["a bound left out"][1:]
-    first = judge(*pair)
+def test_a_run_is_repeatable_whatever_ran_before(judge, runner):
+    pair = Pair(*DIFFERENT["a bound left out"][1:])
+    first = runner.judge(pair)
     judge("torch.manual_seed(9)\ntorch.set_default_dtype(torch.float64)", "paddle.seed(9)")
-    assert judge(*pair) == first
+    assert runner.judge(pair) == first
 
 
 def test_a_crash_on_some_inputs_costs_only_those(judge):
@@ -103,7 +140,9 @@ def test_an_error_message_is_one_printable_line(judge):
     ["{'type': 'tensor', 'shape': [], 'values': np.ones(5)}", "{'type': ['x']}", "{'shape': 'wide', 'type': 'text'}"],
 )
 def test_a_forged_answer_is_refused(judge, leaf):
-    forgery = f"from equivalence.inside.observing import Observer\nObserver.leaves = lambda *_, **__: [('result', {leaf})]"
+    forgery = (
+        f"from equivalence.inside.observing import Observer\nObserver.leaves = lambda *_, **__: [('result', {leaf})]"
+    )
     verdict = judge("torch.ones(1)", f"{forgery}\npaddle.ones([1])")
     assert verdict.kind == "inconclusive"
     assert "cannot be read" in verdict.reason.en
