@@ -22,6 +22,7 @@ _ELEMENTS_PER_WORK = 20_000
 _MAX_ELEMENTS = 300_000
 _TRIES_PER_SHAPE = 8
 _OTHER_FORMS = 24
+_EMPTY_BUFFER = buffer_source((0,), "float32")
 
 # How an input's shape may follow from the main one.
 _RELATIONS: dict[str, Callable[[Shape], Shape]] = {
@@ -166,9 +167,17 @@ class Search:
                     self.half.namespace[name], found[name] = part, source_of(part)
             return value
 
-        if names:
-            self.half.run(sources, statements=self._probe, fill_buffer=fill_buffer)
-        return {name: found.get(name, buffer_source((3, 3), "float32")) for name in names}
+        empty = dict.fromkeys(names, _EMPTY_BUFFER)
+        try:
+            if names:
+                self.half.run(sources, statements=self._probe, fill_buffer=fill_buffer)
+        except Raised as error:
+            # A call may need its buffer, to take the dtype from it.
+            try:
+                self.half.run(sources | empty)
+            except Raised:
+                raise error from None
+        return empty | found
 
     def _sources(self, choice: Choice) -> dict[str, str]:
         sources = {}
@@ -191,7 +200,7 @@ class Search:
 
     def unchecked_inputs(self) -> dict[str, str]:
         """The likeliest inputs, for trying the other half when PyTorch's cannot run."""
-        buffers = dict.fromkeys(self.half.program.buffers, buffer_source((3, 3), "float32"))
+        buffers = dict.fromkeys(self.half.program.buffers, _EMPTY_BUFFER)
         return self._sources(next(self._all_choices())) | buffers
 
     def _is_hopeless(self) -> bool:
