@@ -6,8 +6,8 @@ SOUND = {
     "a bool out buffer": ("torch.ne(a, b, out=c)", "paddle.assign(paddle.not_equal(a, b), c)"),
     "a tuple of buffers, rebound": ("torch.topk(x, 2, out=(v, i))", "v, i = paddle.topk(x, 2)"),
     "a call that needs its buffer": (
-        "torch.normal(torch.tensor([4, 8]), 2.0, out=y)",
-        "y = paddle.normal(paddle.to_tensor([4.0, 8.0]), 2.0)",
+        "torch.normal(torch.tensor([4, 8]), torch.ones(2), out=y)",
+        "y = paddle.normal(paddle.to_tensor([4.0, 8.0]), paddle.ones([2]))",
     ),
     "a buffer that is also an operand": ("torch.mul(x, y, out=y)", "paddle.assign(x * y, y)"),
     "a matrix and a vector": ("y = mat.mv(vec)", "y = paddle.mv(mat, vec)"),
