@@ -59,6 +59,7 @@ SOUND = {
         "t = paddle.ones([2])\nt.stop_gradient = False",
     ),
     "a result in either branch": ("x.flip(0) if upper else x", "if upper:\n    x.flip(0)\nelse:\n    x"),
+    "a number from one element, which needs NumPy below 2.4": ("int(torch.ones(1))", "int(paddle.ones([1]))"),
     "a size as a list": ("print(x.size())", "print(x.shape)"),
     "a layer with a transposed weight": ("nn.Linear(5, 2)", "nn.Linear(5, 2)"),
     "a lazy layer": ("m = nn.LazyConv1d(2, 3)", "m = nn.Conv1D(6, 2, 3)"),
