@@ -1,6 +1,5 @@
 """Judging the many pairs of one command: in one sandbox, on every core, and each pair once."""
 
-import os
 import threading
 from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -9,6 +8,7 @@ from typing import Self
 
 from equivalence.cache import VerdictCache
 from equivalence.errors import Unavailable
+from equivalence.machine import cores
 from equivalence.pair import Device, Pair
 from equivalence.runner import Runner, unavailable
 from equivalence.sandbox.owner import CLOSED
@@ -25,8 +25,7 @@ class Batch:
             raise Unavailable(reason)
         self._device, self._isolated = device, isolated
         self._cache = VerdictCache(cache, device) if cache else None
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self._pool = ThreadPoolExecutor(min(cores, _MAX_AT_ONCE if device == "cpu" else 2))
+        self._pool = ThreadPoolExecutor(min(cores(), _MAX_AT_ONCE if device == "cpu" else 2))
         self._asked: dict[Pair, Future[Verdict]] = {}
         self._lock = threading.Lock()
         self._runner: Runner | None = None

@@ -59,7 +59,7 @@ def test_many_files_in_several_processes_give_what_one_would(project, start_meth
         project.write(f"docs/{number:03}.md", b"\0" if number == 7 else f"共{number} 层")
     script = (
         f"import multiprocessing; multiprocessing.set_start_method({start_method!r})\n"
-        "from validator.project import running; running._cores = lambda: 2\n"
+        "from validator.project import running; running.cores = lambda: 2\n"
         "from precedent.cli import main; main()"
     )
     command = [sys.executable, "-c", script, "check", "docs", "--format", "json", "--lang", "en", "--no-cache"]

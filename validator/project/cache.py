@@ -5,18 +5,17 @@ import hashlib
 import marshal
 import os
 import sys
-import time
 import zlib
 from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
 import validator
+from equivalence.machine import start_cache
 from validator.project.packing import pack, unpack
 from validator.report import Report
 
 _LIBRARIES = ("markdown_it", "tree_sitter", "tree_sitter_cpp")
-_KEPT_SECONDS = 7 * 24 * 3600
 
 
 class ReportCache:
@@ -42,7 +41,8 @@ class ReportCache:
         body = marshal.dumps(pack(report))
         with contextlib.suppress(OSError):
             if not self._is_started:
-                self._start()
+                self._is_started = True
+                start_cache(self._folder)
             with open(self._entry(file), "wb", buffering=0) as entry:  # noqa: PTH123
                 entry.write(key.encode() + zlib.crc32(body).to_bytes(4) + body)
 
@@ -53,16 +53,6 @@ class ReportCache:
     def _entry(self, file: Path) -> str:
         """A string, because pathlib would double the cost of a small file."""
         return f"{self._folder}{os.sep}{_digest(str(file))}"
-
-    def _start(self) -> None:
-        """Make this version's folder, and clear out those that no version has added to for a week."""
-        self._is_started = True
-        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        for other in self._folder.parent.iterdir():
-            if other.stat().st_mtime < time.time() - _KEPT_SECONDS:
-                import shutil
-
-                shutil.rmtree(other, ignore_errors=True)
 
 
 def stamp(file: str | Path) -> str:

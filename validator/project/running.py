@@ -1,12 +1,12 @@
 """Checking many files, on every core."""
 
-import os
 import signal
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
+from equivalence.machine import cores
 from validator.project.checker import FILES_TOGETHER, Checker, Outcome
 from validator.project.packing import pack, unpack
 from validator.project.plan import Request
@@ -26,7 +26,7 @@ def check_paths(paths: Sequence[str], request: Request) -> Iterator[Outcome]:
         found = files_in(paths)
         files = [path for path in found if isinstance(path, str) and checker.prepare(path)]
         yield from (Outcome(failure) for failure in found if isinstance(failure, Report))
-        workers = min(_cores(), len(files) // _FILES_FOR_A_WORKER, _MAX_WORKERS)
+        workers = min(cores(), len(files) // _FILES_FOR_A_WORKER, _MAX_WORKERS)
         if request.running:
             request.running.run_all(checker.pairs_to_run(files))
         # Another process could not ask this one's sandbox.
@@ -62,7 +62,3 @@ def _check_batch(batch: tuple[Request, Sequence[str]]) -> list[tuple[Outcome, An
 
 
 _NO_REPORT = Report("")
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
