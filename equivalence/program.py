@@ -51,10 +51,8 @@ class Program:
         self.api, _, declared = pair.signature.partition("(")
         self._names = {half: Names(tree) for half, tree in self.trees.items()}
         self.imports = {half: self._imports(half) for half in FRAMEWORKS}
-        self.sizes, self.paddle_sizes = (
-            hints.sizes(torch),
-            [one for one in hints.sizes(paddle) if one not in hints.sizes(torch)],
-        )
+        self.sizes = hints.sizes(torch)
+        self.paddle_sizes = [one for one in hints.sizes(paddle) if one not in self.sizes]
         self.paddle_rank = hints.rank(paddle)
 
         filled, operands = hints.out_names(torch)

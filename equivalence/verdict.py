@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 from equivalence.language import Text
+from equivalence.pair import Framework
 
 FORMAT = 1
 
@@ -48,7 +49,7 @@ class Witness:
 class Failure:
     """`line` counts from 1 in that half's code."""
 
-    half: Literal["torch", "paddle"]
+    half: Framework
     line: int
     error: str
 

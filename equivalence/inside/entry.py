@@ -30,14 +30,14 @@ def run_half(request: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
     """The first message says where the half runs."""
     warnings.simplefilter("ignore")
     np.seterr(all="ignore")
-    pair = Pair(*request["pair"])
-    yield _choose_device(request["half"], request["device"], Program(pair).is_about(Topic.PINNING))
+    call = request.get("call")
+    program = Program(Pair(*request["pair"]), LayerCall(*call) if call else None)
+    yield _choose_device(request["half"], request["device"], program.is_about(Topic.PINNING))
     if request["half"] == "torch":
         from equivalence.inside.reference import trials
 
-        yield from trials(pair, request["focus"], request["wide"])
+        yield from trials(program, request["focus"], request["wide"])
     else:
-        program = Program(pair, request["call"] and LayerCall(*request["call"]))
         yield from _converted(Half(program, "paddle"), request["trials"])
 
 

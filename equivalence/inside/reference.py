@@ -16,7 +16,6 @@ from equivalence.inside.common_kit import DRAWS
 from equivalence.inside.execution import Half, Inputs, Raised
 from equivalence.inside.observing import Leaf, as_json
 from equivalence.inside.search import Choice, Search
-from equivalence.pair import Pair
 from equivalence.program import LayerCall, Program
 
 _WORK_IN_ALL = 7500
@@ -26,14 +25,14 @@ _ELEMENTS_TO_DRAW = 30_000_000
 _NUDGES = {"float32": 2e-6, "complex64": 2e-6, "float64": 1e-10}
 
 
-def trials(pair: Pair, focus: int, wide: bool) -> Iterator[dict[str, Any]]:
+def trials(program: Program, focus: int, wide: bool) -> Iterator[dict[str, Any]]:
     """Each valid shape is a base, and the base numbered `focus` gets the whole battery. `wide` adds other forms."""
     # Uninitialised memory then reads as NaN, which is never compared.
     torch._C._set_deterministic_algorithms(True, warn_only=True)
-    search = Search(Half(Program(pair), "torch"))
+    search = Search(Half(program, "torch"))
     found = search.first()
     if found and (call := _layer_call(search, found)):
-        calling = Search(Half(Program(pair, call), "torch"))
+        calling = Search(Half(Program(program.pair, call), "torch"))
         if choice := calling.first():
             search, found = calling, choice
     yield {"call": search.half.program.call, "are_roles_known": all(role.is_known for role in search.roles.values())}
