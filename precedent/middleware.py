@@ -67,7 +67,8 @@ def choose_language(get_response: Handler) -> Handler:
         response.headers.setdefault("Content-Language", _LOCALES[language])
         patch_vary_headers(response, ["Accept-Language", "Cookie"] if is_page else ["Accept-Language"])
         if asked and is_page:
-            response.set_cookie(settings.LANGUAGE_COOKIE_NAME, language, max_age=timedelta(days=365), samesite="Lax")
+            name, year = settings.LANGUAGE_COOKIE_NAME, timedelta(days=365)
+            response.set_cookie(name, language, max_age=year, samesite="Lax", secure=settings.SESSION_COOKIE_SECURE)
         return response
 
     return middleware

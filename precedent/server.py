@@ -55,7 +55,14 @@ def _web_server(listener: socket.socket) -> BaseWSGIServer:
     from precedent.early_errors import Channel
     from precedent.wsgi import application
 
-    server = create_server(application, sockets=[listener], ident="Precedent", max_request_body_size=MAX_BUFFERED_BODY)
+    server = create_server(
+        application,
+        sockets=[listener],
+        ident="Precedent",
+        max_request_body_size=MAX_BUFFERED_BODY,
+        # precedent.proxies decides whose headers count.
+        clear_untrusted_proxy_headers=False,
+    )
     assert isinstance(server, BaseWSGIServer)
     server.channel_class = Channel
     return server

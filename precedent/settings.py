@@ -1,4 +1,4 @@
-"""Django's settings. docs/server.md lists the environment variables behind them."""
+"""Django's settings. docs/settings.md lists the environment variables behind them."""
 
 from pathlib import Path
 
@@ -12,6 +12,20 @@ django_stubs_ext.monkeypatch()
 DEBUG = False
 SECRET_KEY = environment.secret_key()
 ALLOWED_HOSTS = environment.allowed_hosts()
+environment.refuse_unsafe()
+
+PUBLIC_URL = environment.public_url()
+TRUSTED_PROXIES = environment.trusted_proxies()
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
+SECURE_SSL_HOST = PUBLIC_URL.partition("://")[2]
+# Health checks and Prometheus do not come through the proxy.
+SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^metrics$"]
+# Browsers' preload lists take no site with less than a year, so by default `preload` binds the operator to nothing.
+_HSTS_DAYS = environment.whole_number("PRECEDENT_HSTS_DAYS", default=180)
+SECURE_HSTS_SECONDS = _HSTS_DAYS * 24 * 60 * 60 if SECURE_SSL_REDIRECT else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
 DATABASES = {"default": environment.database()}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -63,6 +77,7 @@ INSTALLED_APPS = [
     "allauth.socialaccount",
 ]
 MIDDLEWARE = [
+    "precedent.proxies.behind_proxies",
     "django.middleware.security.SecurityMiddleware",
     # Before all that may refuse a request, so that a page can read why.
     "corsheaders.middleware.CorsMiddleware",
