@@ -1,10 +1,8 @@
 """Marking a finding useful or wrong. A person has one voice for each finding, and can change it."""
 
-import ipaddress
 import json
 import math
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import astuple, dataclass
 from datetime import datetime
 from functools import cached_property
@@ -20,6 +18,7 @@ from conventions.selectors import rulebook_for
 from drafts.excerpts import Excerpt, excerpt
 from drafts.models import Mark, Voice
 from drafts.quota import DAY, QuotaExceeded
+from drafts.visitors import network_of
 from reviews.selectors import Viewer
 from reviews.text import storable
 from validator.language import Text
@@ -63,7 +62,7 @@ class Voter:
 
     @property
     def digest(self) -> str:
-        return _digest("user", str(self.user.pk)) if self.user.is_authenticated else _digest(_network(self.address))
+        return _digest("user", str(self.user.pk)) if self.user.is_authenticated else _digest(network_of(self.address))
 
 
 def give(voter: Voter, subject: Subject, mark: str, remark: str | None = None) -> Voice:
@@ -103,14 +102,6 @@ def _check_room(voter: Voter) -> None:
         seconds = math.ceil((blocking.marked_at + DAY - now).total_seconds())
         message = _("You have reached the limit on findings marked in 24 hours (%(limit)d). Try again in %(wait)d min.")
         raise QuotaExceeded(message % {"limit": limit, "wait": math.ceil(seconds / 60)}, seconds)
-
-
-def _network(address: str) -> str:
-    """One IPv6 customer has a whole /64 to choose from."""
-    with suppress(ValueError):
-        parsed = ipaddress.IPv6Address(address)
-        return str(parsed.ipv4_mapped or ipaddress.IPv6Network((int(parsed), 64), strict=False))
-    return address
 
 
 def _digest(*parts: str) -> str:

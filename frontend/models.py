@@ -1,4 +1,4 @@
-"""Who gets an account: the way of registering, applications and invitations."""
+"""Who gets an account: the way of registering, applications and invitations. And the counts of attempts."""
 
 from django.conf import settings
 from django.db import models
@@ -99,3 +99,17 @@ class Invitation(models.Model):
         if self.is_revoked:
             return str(_("Revoked"))
         return str(_("Expired") if self.expires_at <= timezone.now() else _("Not used yet"))
+
+
+class AccountCount(models.Model):
+    """What a limit on signing in, registering or resetting remembers for a while. See frontend.accounts.counts."""
+
+    digest = models.CharField(primary_key=True, max_length=64)
+    value = models.JSONField()
+    expires_at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.digest

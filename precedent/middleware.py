@@ -1,7 +1,5 @@
 """What holds for pages, the admin and the REST API alike."""
 
-import math
-import threading
 from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
@@ -15,11 +13,9 @@ from django.utils import translation
 from django.utils.cache import patch_vary_headers
 from django.utils.translation import gettext as _
 from django.utils.translation.trans_real import parse_accept_lang_header
-from rest_framework.throttling import SimpleRateThrottle
 
-from api.authentication import token_holder
 from api.webhook_views import MAX_PAYLOAD_BYTES
-from precedent.errors import HEALTH_PATH, is_for_api, refuse
+from precedent.errors import is_for_api, refuse
 from reviews.uploads import MAX_REQUEST_BYTES
 from validator.language import Language, language_for
 
@@ -87,42 +83,6 @@ def _accepted_language(request: HttpRequest) -> str | None:
     tags = [tag for tag, weight in parse_accept_lang_header(request.headers.get("Accept-Language", "")) if weight]
     spoken = [tag for tag in tags if tag.partition("-")[0] in _LOCALES]
     return next(iter(spoken or tags), None)
-
-
-class _Throttle(SimpleRateThrottle):
-    """Counts a token's holder by account, so that an office does not share one limit, and anyone else by address."""
-
-    def __init__(self, request: HttpRequest) -> None:
-        super().__init__()
-        self._holder = token_holder(request) if is_for_api(request) else None
-
-    def get_rate(self) -> str:
-        return f"{settings.RATE_LIMIT}/minute"
-
-    def get_cache_key(self, request: Any, view: Any) -> str:
-        return f"account-requests:{self._holder.pk}" if self._holder else f"requests:{self.get_ident(request)}"
-
-
-def limit_rate(get_response: Handler) -> Handler:
-    # The throttle reads its history and writes it back, so threads must take turns.
-    turn = threading.Lock()
-
-    def middleware(request: HttpRequest) -> HttpResponseBase:
-        # GitHub never repeats a delivery that was refused.
-        if not settings.RATE_LIMIT or request.path_info == HEALTH_PATH or request.path == reverse("api:webhook"):
-            return get_response(request)
-        throttle = _Throttle(request)
-        with turn:
-            allowed = throttle.allow_request(request, None)  # type: ignore[arg-type]
-        if allowed:
-            return get_response(request)
-        seconds = math.ceil(throttle.wait() or 1)
-        detail = _("The limit is %(limit)d requests a minute. Try again in %(seconds)d s.")
-        response = refuse(request, 429, "throttled", detail % {"limit": settings.RATE_LIMIT, "seconds": seconds})
-        response["Retry-After"] = seconds
-        return response
-
-    return middleware
 
 
 def limit_body(get_response: Handler) -> Handler:

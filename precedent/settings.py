@@ -5,6 +5,7 @@ from pathlib import Path
 import django_stubs_ext
 
 from precedent import environment
+from precedent.logs import setup as logs
 
 # Lets annotations such as ModelAdmin[Convention] be evaluated.
 django_stubs_ext.monkeypatch()
@@ -35,6 +36,10 @@ REQUIRE_SIGN_IN = environment.flag("PRECEDENT_REQUIRE_SIGN_IN")
 DRAFTS_IN_FLIGHT = environment.whole_number("PRECEDENT_DRAFTS_IN_FLIGHT", default=50)
 DRAFT_RUNS_PER_DAY = environment.whole_number("PRECEDENT_DRAFT_RUNS_PER_DAY", default=2000)
 DRAFTS_STORED = environment.whole_number("PRECEDENT_DRAFTS_STORED", default=2000)
+# 0 keeps them for ever.
+KEEP_DRAFTS_DAYS = environment.days("PRECEDENT_KEEP_DRAFTS_DAYS")
+KEEP_JOBS_DAYS = environment.days("PRECEDENT_KEEP_JOBS_DAYS")
+METRICS_TOKEN = environment.secret("PRECEDENT_METRICS_TOKEN")
 REDIS_URL = environment.redis_url()
 EMBEDDED_BROKER = environment.data_dir() / "broker.sqlite3"
 LEASE_SECONDS = environment.seconds("PRECEDENT_LEASE_SECONDS", default=15)
@@ -50,7 +55,8 @@ SEARCH_VECTORS_DIR = environment.search_vectors_dir()
 DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 1024 * 1024
 # A dispute's form has nine fields for each piece of evidence.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
-CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 10_000}}}
+# Only the limits of accounts use it: allauth can count in no cache but the default one.
+CACHES = {"default": {"BACKEND": "frontend.accounts.counts.Cache"}}
 
 INSTALLED_APPS = [
     "frontend",
@@ -78,6 +84,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "precedent.proxies.behind_proxies",
+    "precedent.observing.observe",
     "django.middleware.security.SecurityMiddleware",
     # Before all that may refuse a request, so that a page can read why.
     "corsheaders.middleware.CorsMiddleware",
@@ -86,7 +93,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "precedent.middleware.choose_language",
     "precedent.middleware.SlashMiddleware",
-    "precedent.middleware.limit_rate",
+    "precedent.rate_limit.limit_rate",
     "precedent.middleware.limit_body",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -149,6 +156,7 @@ ACCOUNT_PREVENT_ENUMERATION = "strict"
 ACCOUNT_RATE_LIMITS = {
     "login": "",
     "login_failed": "30/1m/ip,10/5m/key",
+    "login_failed_anywhere": "20/5m/key",
     "signup": "100/60m/ip",
     "reset_password": "30/60m/ip,5/60m/key",
     "reset_password_from_key": "20/1m/ip",
@@ -184,8 +192,6 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "api.pagination.Pages",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "api.errors.handle_exception",
-    # A client is its address; X-Forwarded-For is whatever the client says it is.
-    "NUM_PROXIES": 0,
 }
 _ORIGINS = environment.cors_origins()
 CORS_ALLOW_ALL_ORIGINS = "*" in _ORIGINS
@@ -194,8 +200,8 @@ CORS_URLS_REGEX = r"^/api/"
 # Another site's page sends a token, and never borrows the session of whoever visits it.
 CORS_ALLOW_CREDENTIALS = False
 CORS_ALLOW_METHODS = ["GET", "POST", "DELETE"]
-CORS_ALLOW_HEADERS = ["authorization", "content-type", "if-none-match"]
-CORS_EXPOSE_HEADERS = ["ETag", "Location", "Retry-After"]
+CORS_ALLOW_HEADERS = ["authorization", "content-type", "idempotency-key", "if-none-match"]
+CORS_EXPOSE_HEADERS = ["ETag", "Location", "Retry-After", "X-Request-ID"]
 CORS_PREFLIGHT_MAX_AGE = 600
 SPECTACULAR_SETTINGS = {
     "TITLE": "Precedent",
@@ -208,16 +214,5 @@ SPECTACULAR_SETTINGS = {
     "SERVE_PERMISSIONS": ["api.permissions.MayRead"],
 }
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {
-        "django": {"handlers": [], "level": "ERROR"},
-        # The client is told about these, and the operator has nothing to mend.
-        "django.security.DisallowedHost": {"level": "CRITICAL"},
-        "waitress.queue": {"level": "ERROR"},
-    },
-}
+LOGGING_CONFIG = "precedent.logs.setup.configure"
+LOGGING = logs.configuration()

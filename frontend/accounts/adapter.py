@@ -13,7 +13,7 @@ from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext_lazy as _
 
-from frontend.accounts import admission, letters, limits, mail
+from frontend.accounts import admission, guessing, letters, limits, mail
 
 STANDING_KEY = "standing"
 
@@ -37,10 +37,23 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         "username_taken": _("This username is taken."),
     }
 
+    def pre_authenticate(self, request: HttpRequest, **credentials: Any) -> None:
+        if guessing.is_over_limit(request, credentials["username"]):
+            raise _too_many_failures(guessing.ACTION)
+        # Counted for the username alone, a stranger's failures would keep its owner out.
+        super().pre_authenticate(request, username=guessing.attempt(request, credentials["username"]))
+
+    def authenticate(self, request: HttpRequest, **credentials: Any) -> User | None:
+        user: User | None = super().authenticate(request, **credentials)
+        if user:
+            guessing.note_success(request, user.username)
+        else:
+            guessing.note_failure(request, credentials["username"])
+        return user
+
     def validation_error(self, code: str, *arguments: Any) -> ValidationError:
         if code == "too_many_login_attempts":
-            text = _("Too many failed sign-ins. %(limit)s") % {"limit": limits.stated("login_failed")}
-            return ValidationError(text, code=code)
+            return _too_many_failures("login_failed")
         error: ValidationError = super().validation_error(code, *arguments)
         return error
 
@@ -75,3 +88,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         mail.send(letters.compose(template_prefix, email, context))
+
+
+def _too_many_failures(action: str) -> ValidationError:
+    text = _("Too many failed sign-ins. %(limit)s") % {"limit": limits.stated(action)}
+    return ValidationError(text, code="too_many_login_attempts")

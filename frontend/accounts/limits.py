@@ -23,6 +23,8 @@ def stated(action: str) -> str:
         "user": _("%(count)s in %(minutes)s min for one account"),
         "key": _("%(count)s in %(minutes)s min for one username or e-mail address"),
     }
+    if action == "login_failed":
+        wording["key"] = _("%(count)s in %(minutes)s min for one username from one IP address")
     rates = [rate.split("/") for rate in settings.ACCOUNT_RATE_LIMITS[action].split(",")]
     limits = [wording[per] % {"count": count, "minutes": span.removesuffix("m")} for count, span, per in rates]
     return _("The limit is %(limits)s. Try again later.") % {"limits": _(", and ").join(limits)}

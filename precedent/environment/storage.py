@@ -8,7 +8,7 @@ from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import dj_database_url
 import platformdirs
@@ -17,6 +17,14 @@ from django.core.exceptions import ImproperlyConfigured
 from reviews.github.configured import variable
 
 MIN_SECRET_KEY_LENGTH = 32
+# A database host that vanishes must not hang a request. The last is in milliseconds.
+_POSTGRESQL_TIMEOUTS = {
+    "connect_timeout": 5,
+    "keepalives_idle": 5,
+    "keepalives_interval": 2,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 15_000,
+}
 
 
 def data_dir() -> Path:
@@ -63,7 +71,7 @@ def _postgresql(url: str) -> dict[str, Any]:
         raise ImproperlyConfigured(
             "DATABASE_URL is set, but psycopg is not installed: install Precedent with its `postgres` extra."
         ) from error
-    config["OPTIONS"] = {"connect_timeout": 5, **config.get("OPTIONS", {})}
+    config["OPTIONS"] = {**_POSTGRESQL_TIMEOUTS, **config.get("OPTIONS", {})}
     return config
 
 
@@ -74,6 +82,10 @@ def redis_url() -> str:
         parts = urlsplit(url)
         is_server = parts.scheme in ("redis", "rediss") and parts.hostname and parts.port != 0
         if not url or (is_server and re.fullmatch(r"/?[0-9]*", parts.path)):
+            password = variable("REDIS_PASSWORD")
+            if url and password and parts.password is None:
+                user, _at, server = parts.netloc.rpartition("@")
+                return parts._replace(netloc=f"{user}:{quote(password, safe='')}@{server}").geturl()
             return url
     # The value is not quoted: it may hold a password.
     raise ImproperlyConfigured(

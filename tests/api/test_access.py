@@ -48,7 +48,7 @@ def test_a_listed_site_may_call_the_api_with_a_token_and_read_every_refusal(clie
     settings.CORS_ALLOWED_ORIGINS, settings.REQUIRE_SIGN_IN = [EDITOR], True
     asked = preflight(client)
     assert (asked.status_code, asked[ALLOWED]) == (200, EDITOR)
-    assert asked["Access-Control-Allow-Headers"] == "authorization, content-type, if-none-match"
+    assert asked["Access-Control-Allow-Headers"] == "authorization, content-type, idempotency-key, if-none-match"
     assert ALLOWED not in preflight(client, origin=f"{EDITOR}.other.example")
     assert not any(ALLOWED in preflight(client, url) for url in ("/check/", "/accounts/login/", "/healthz"))
 

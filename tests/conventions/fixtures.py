@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import pytest
-from django.core.cache import cache
 
+from api import request_counts
 from conventions.models import Convention, Dispute
 from conventions.services import load_catalogue
 from validator.catalogue import shipped_rulebook
@@ -34,4 +34,4 @@ def catalogue(db):
 
 @pytest.fixture(autouse=True)
 def fresh_rate_limit():
-    cache.clear()
+    request_counts.counter.cache_clear()
