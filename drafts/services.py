@@ -10,6 +10,7 @@ from contextlib import contextmanager
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -108,6 +109,12 @@ def unshare(draft: Draft) -> None:
 def delete(draft: Draft) -> None:
     with _changing(draft):
         draft.delete()
+
+
+def delete_if_among(drafts: QuerySet[Draft], draft: Draft) -> bool:
+    """False if it is gone, or its author has meanwhile done something that takes it out of `drafts`."""
+    with _turn_of(draft.author_id):
+        return bool(drafts.filter(pk=draft.pk).only("author").delete()[0])
 
 
 def discard_work(draft: Draft) -> None:

@@ -3,11 +3,12 @@ from typing import Any
 from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 
-from drafts import checking, services
+from drafts import checking, expiry, services
 from drafts.models import Draft
 from drafts.pulls import asking, keeping
 from experiments.models import Run
 from experiments.signals import run_ended
+from jobs import retention
 from jobs.attempt import Attempt
 from jobs.kinds import handles
 from jobs.models import State
@@ -16,6 +17,8 @@ from reviews.signals import words_erased
 
 CHECK_SECONDS = 120
 PULL_SECONDS = 600
+
+retention.register(retention.Policy("drafts", expiry.expired_drafts, expiry.delete, batch=20))
 
 
 @handles(checking.KIND, time_limit=CHECK_SECONDS)

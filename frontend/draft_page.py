@@ -5,6 +5,7 @@ from typing import Any
 
 from django.http import HttpRequest
 
+from drafts import expiry
 from drafts.models import Draft
 from drafts.results import ExampleResult, results
 from equivalence.verdict import Kind
@@ -25,6 +26,7 @@ def draft_context(request: HttpRequest, draft: Draft) -> dict[str, Any]:
     findings = report and findings_context(request, report, draft.content, shown.rulebook, draft.submitted_at, heard)
     return {
         "draft": draft,
+        "deleted_at": expiry.deleted_at(draft),
         "progress": progress,
         "waits_for": progress.waits_for,
         "pace": pace,

@@ -10,6 +10,7 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 
 from conventions.selectors import rulebook_for
+from jobs import log_context
 
 MOST_NEAR = 3
 
@@ -20,6 +21,7 @@ _HEADINGS = {
     413: _("That is too large"),
     429: _("Too many requests"),
     500: _("The server has failed"),
+    503: _("The server is unavailable for now"),
 }
 _ENTRY_PATH = re.compile(r"/(conventions|disputes)/([^/]{1,200})")
 
@@ -30,6 +32,7 @@ def error_page(status: int, detail: str, request: HttpRequest | None = None) -> 
         "status": status,
         "heading": _HEADINGS.get(status, status),
         "detail": detail,
+        "request_id": log_context.current().get("request_id") if status >= 500 else None,
         "was_sent": request is not None and request.method not in ("GET", "HEAD"),
     }
     known = request if status in (403, 404) and hasattr(request, "user") else None

@@ -5,9 +5,11 @@ from api import token_views
 from api.views import HealthView
 from frontend.accounts import limits, signing_in
 from precedent import errors
+from precedent.metrics.view import metrics
 
 urlpatterns = [
     path("healthz", HealthView.as_view(), name="health"),
+    path("metrics", metrics, name="metrics"),
     path("api/v1/", include("api.urls")),
     path("accounts/tokens/", token_views.make, name="make-token"),
     path("accounts/tokens/<int:pk>/revoke/", token_views.revoke, name="revoke-token"),

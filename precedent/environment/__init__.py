@@ -20,16 +20,18 @@ from precedent.environment.storage import (
     search_vectors_dir,
     secret_key,
 )
-from precedent.environment.values import Secret, flag, seconds, secret, whole_number
+from precedent.environment.values import Secret, choice, days, flag, seconds, secret, whole_number
 from reviews.github.configured import variable
 
 __all__ = [
     "GitHubApp",
     "Secret",
     "allowed_hosts",
+    "choice",
     "cors_origins",
     "data_dir",
     "database",
+    "days",
     "embedded_database",
     "embedding_model",
     "flag",

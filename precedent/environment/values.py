@@ -30,6 +30,21 @@ def seconds(name: str, default: float) -> float:
     return float(value) if value else default
 
 
+def days(name: str) -> int:
+    """0 if unset. The limit keeps a date so many days away within the calendar."""
+    value = variable(name) or "0"
+    if not (re.fullmatch(r"[0-9]{1,5}", value) and int(value) <= 36500):
+        raise ImproperlyConfigured(f"{name} must be a whole number of days from 0 to 36500, not {value!r}.")
+    return int(value)
+
+
+def choice(name: str, among: tuple[str, ...], default: str) -> str:
+    value = variable(name).lower() or default
+    if value not in among:
+        raise ImproperlyConfigured(f"{name} must be one of {', '.join(among)}, not {value!r}.")
+    return value
+
+
 class Secret(str):
     """Stays out of whatever lists the settings."""
 

@@ -1,0 +1,1 @@
+"""Prometheus metrics. Importing this package must not import the client: see `sharing`."""
