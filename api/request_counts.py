@@ -66,7 +66,7 @@ class InRedis:
         except redis.RedisError as error:
             if self._retry_at is None:
                 logger.warning(
-                    "Until Redis answers, each process counts requests by itself (%s).", type(error).__name__
+                    "Until Redis answers, each process counts its own requests (%s).", type(error).__name__
                 )
             self._retry_at = monotonic() + REDIS_RETRY_SECONDS
             return own

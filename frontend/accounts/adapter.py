@@ -46,7 +46,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def authenticate(self, request: HttpRequest, **credentials: Any) -> User | None:
         user: User | None = super().authenticate(request, **credentials)
         if user:
-            guessing.note_success(request, user.username)
+            guessing.note_success(request, credentials["username"])
         else:
             guessing.note_failure(request, credentials["username"])
         return user

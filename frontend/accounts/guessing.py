@@ -17,7 +17,7 @@ FAMILIAR_SECONDS = 30 * 24 * 60 * 60
 
 def attempt(request: HttpRequest, username: str) -> str:
     """Who tries which username."""
-    return f"{network_of(request.META['REMOTE_ADDR'])} {_folded(username)}"
+    return f"{_network(request)} {_folded(username)}"
 
 
 def is_over_limit(request: HttpRequest, username: str) -> bool:
@@ -35,7 +35,12 @@ def note_success(request: HttpRequest, username: str) -> None:
 
 
 def _familiar(request: HttpRequest, username: str) -> str:
-    return f"familiar:{attempt(request, username)}"
+    """By the name as it was typed, or an account with a like name would earn the exemption."""
+    return f"familiar {_network(request)} {username}"
+
+
+def _network(request: HttpRequest) -> str:
+    return network_of(request.META.get("REMOTE_ADDR", ""))
 
 
 def _folded(username: str) -> str:
