@@ -7,7 +7,9 @@ from django.conf import settings as django_settings
 from hypothesis import HealthCheck, settings
 from whitenoise.middleware import WhiteNoiseMiddleware
 
+from tests import production
 from tests.api.schema import responses_held_to_schema  # noqa: F401
+from tests.server import processes
 
 # The same examples on every run, and no verdict that depends on the machine's speed.
 settings.register_profile(
@@ -21,6 +23,7 @@ settings.register_profile(
 settings.load_profile("quick")
 
 DATABASE_FIXTURES = {"db", "transactional_db", "live_server"}
+PROCESS_HELPERS = (processes.environment, processes.run, processes.serving, processes.with_database)
 
 
 def pytest_addoption(parser):
@@ -38,13 +41,22 @@ def uses_django_database(item):
     return bool(item.get_closest_marker("django_db") or DATABASE_FIXTURES.intersection(item.fixturenames))
 
 
+def uses_database(item):
+    """Django's in this process, or that of a `precedent` process which the test's file starts or its browser visits."""
+    if uses_django_database(item) or item.get_closest_marker("database") or "browser" in item.fixturenames:
+        return True
+    return any(value is helper for value in vars(item.module).values() for helper in PROCESS_HELPERS)
+
+
 def is_wanted(item, config):
+    if item.get_closest_marker("embedded") and production.POSTGRESQL_URL:
+        return False
     if item.get_closest_marker("gpu") and "gpu" not in config.getoption("markexpr"):
         return False
     # Neither Debian nor PyPI has its makers' build, so its absence is no failure. scripts/test says that it is absent.
     if item.get_closest_marker("actionlint") and not shutil.which("actionlint"):
         return False
-    return not config.getoption("database_only") or uses_django_database(item) or item.get_closest_marker("database")
+    return not config.getoption("database_only") or uses_database(item)
 
 
 def pytest_collection_modifyitems(config, items):
@@ -69,6 +81,12 @@ def catalogue_between_tests(request, django_db_blocker):
         request.getfixturevalue("django_db_setup")
         with django_db_blocker.unblock():
             keep_catalogue(wanted="catalogue" in request.fixturenames)
+
+
+@pytest.fixture(autouse=True)
+def redis_between_tests():
+    if production.POSTGRESQL_URL:
+        production.empty_redis()
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -4,10 +4,13 @@ pyproject.toml loads this as a plugin, because pytest-django reads the settings 
 """
 
 import os
+import shutil
 import socket
 import tempfile
 
 import pytest
+
+from tests import production
 
 USERS_OWN = ("DATABASE_URL", "REDIS_URL", "GITHUB_API_URL", "GITHUB_TOKEN", "GH_TOKEN")
 PROXIES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY")
@@ -28,6 +31,11 @@ def pytest_load_initial_conftests(early_config):
     closed.bind(("127.0.0.1", 0))
     early_config.add_cleanup(closed.close)
     os.environ["PRECEDENT_GITHUB_API_URL"] = f"http://127.0.0.1:{closed.getsockname()[1]}"
-    if url := os.environ.get("TEST_DATABASE_URL"):
-        os.environ["DATABASE_URL"] = url
+    if production.POSTGRESQL_URL:
+        if not shutil.which("redis-server"):
+            raise pytest.UsageError("With TEST_DATABASE_URL the tests use Redis too: install redis-server.")
+        redis = production.Redis(folder.name)
+        redis.start()
+        early_config.add_cleanup(redis.kill)
+        os.environ |= {"DATABASE_URL": production.POSTGRESQL_URL, "REDIS_URL": redis.url}
     return (yield)

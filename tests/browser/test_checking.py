@@ -1,15 +1,12 @@
 """Submitting a draft from the editor and running its examples, with workers."""
 
-import sqlite3
-import time
-from contextlib import closing
-
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.visiting import PHONE, audit, sign_in, with_accounts
 from tests.conventions.fixtures import EXAMPLES
 from tests.drafts.fixtures import PAIR, WRONG
+from tests.jobs.live import query, until
 from tests.server.processes import serving
 
 HEAD = (EXAMPLES / "mapping-page.md").read_text(encoding="utf-8").split("#### ")[0]
@@ -24,12 +21,8 @@ def server(browser, tmp_path_factory):
 
 
 def wait_until_counted(server, ids):
-    query = "SELECT 1 FROM drafts_firing JOIN conventions_convention AS c ON c.id = convention_id WHERE slug LIKE ?"
-    deadline = time.monotonic() + 60
-    with closing(sqlite3.connect(server.log.parent / "data/precedent.sqlite3")) as database:
-        while not database.execute(query, [ids]).fetchall():
-            assert time.monotonic() < deadline
-            time.sleep(0.1)
+    fired = "SELECT 1 FROM drafts_firing JOIN conventions_convention AS c ON c.id = convention_id WHERE slug LIKE ?"
+    until(lambda: query(server.log.parent, fired, ids))
 
 
 def test_a_visitor_submits_a_page_and_watches_its_verdicts_arrive(visit, server, language):

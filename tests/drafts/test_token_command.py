@@ -1,9 +1,12 @@
 import json
 from urllib.request import Request
 
+import pytest
+
 from tests.server.processes import fetch, run, serving
 
 
+@pytest.mark.embedded
 def test_the_command_makes_the_database_and_prints_only_a_token(tmp_path):
     printed, refused = run(tmp_path, "token", "writer"), run(tmp_path, "token", "two words")
     assert (printed.returncode, len(printed.stdout.split()), printed.stderr) == (0, 1, "")

@@ -2,8 +2,6 @@
 
 import json
 import os
-import shutil
-import socket
 import sqlite3
 import subprocess
 import time
@@ -11,8 +9,9 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import psutil
-import pytest
 
+from tests import production
+from tests.production import Redis  # noqa: F401
 from tests.server.processes import COMMAND, environment
 
 HERE = Path(__file__).parent
@@ -29,6 +28,10 @@ def until(condition, seconds=90):
 
 
 def query(folder, statement, *values, file="precedent.sqlite3"):
+    """The statement marks its values with `?`, and must suit both databases."""
+    if production.POSTGRESQL_URL:
+        url = production.services_of(folder)["DATABASE_URL"]
+        return production.execute(url, statement.replace("%", "%%").replace("?", "%s"), values)
     with closing(sqlite3.connect(folder / "data" / file, isolation_level=None, timeout=20)) as database:
         database.row_factory = sqlite3.Row
         return [dict(row) for row in database.execute(statement, values)]
@@ -43,8 +46,8 @@ class Planted:
         self.id = query(
             folder,
             "INSERT INTO jobs_job (kind, arguments, queue, low_priority, state, steps_done, steps, attempts, worker,"
-            " reason_zh, reason_en, created_at) VALUES (?, ?, ?, ?, 'queued', 0, 0, 0, '', '', '', datetime())"
-            " RETURNING id",
+            " reason_zh, reason_en, created_at) VALUES (?, ?, ?, ?, 'queued', 0, 0, 0, '', '', '',"
+            " CURRENT_TIMESTAMP) RETURNING id",
             *(kind, json.dumps({"log": str(self.log)}), queue, low_priority),
         )[0]["id"]
 
@@ -98,22 +101,3 @@ def working(folder, *arguments, **settings):
             yield process
         finally:
             process.terminate()
-
-
-class Redis:
-    def __init__(self, folder):
-        if not shutil.which("redis-server"):
-            pytest.skip("redis-server is not installed")
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
-        self.folder, self.url = folder, f"redis://127.0.0.1:{self.port}/0"
-
-    def start(self):
-        """It keeps nothing on disk, so a restart loses every message."""
-        command = ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
-        self.process = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE, encoding="utf-8")
-        assert any("Ready to accept" in line for line in self.process.stdout)
-
-    def kill(self):
-        self.process.kill()
-        self.process.communicate()

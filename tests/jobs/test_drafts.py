@@ -7,7 +7,8 @@ from urllib.request import Request
 
 import pytest
 
-from tests.jobs.live import QUICK, Redis, are_gone, query, until, workers_of, working
+from tests.jobs.live import QUICK, are_gone, query, until, workers_of, working
+from tests.production import Redis
 from tests.remote.stage import precedent
 from tests.server.processes import fetch, run, serving, with_database
 
@@ -66,7 +67,7 @@ def last_run(folder):
     return next(iter(query(folder, drafts_runs)), {"state": None})
 
 
-class TestOnTheEmbeddedBroker:
+class TestWokenByMessages:
     @pytest.fixture(scope="class")
     @staticmethod
     def client(folder, token):
@@ -115,7 +116,7 @@ class TestOnTheEmbeddedBroker:
         until(lambda: are_gone(sandbox))
 
 
-class TestOnRedis:
+class TestOnARedisThatDies:
     @pytest.fixture(scope="class")
     @staticmethod
     def stack(tmp_path_factory):

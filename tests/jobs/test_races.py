@@ -1,10 +1,6 @@
 """Racing threads, in a process of their own: the tests' SQLite is in memory, and locks unlike a file."""
 
 import json
-import os
-from urllib.parse import urlsplit
-
-from django.db import connection
 
 from tests.server.processes import run, with_database
 
@@ -49,13 +45,9 @@ print(json.dumps([sorted(x) for x in ([j.pk for j in jobs], [j.pk for j in claim
 """
 
 
-def test_each_job_is_claimed_once_and_ends_once(transactional_db, tmp_path):
+def test_each_job_is_claimed_once_and_ends_once(tmp_path):
     settings = {"PRECEDENT_LEASE_SECONDS": "600"}
-    if connection.vendor == "postgresql":
-        url = urlsplit(os.environ["DATABASE_URL"])
-        settings["DATABASE_URL"] = f"{url.scheme}://{url.netloc}/{connection.settings_dict['NAME']}?{url.query}"
-    else:
-        with_database(tmp_path)
+    with_database(tmp_path)
     result = run(tmp_path, "manage", "shell", "--no-imports", "--command", f"exec({RACE!r}, {{}})", **settings)
     assert result.returncode == 0, result.stderr
     queued, claimed, ended, written, done = json.loads(result.stdout)

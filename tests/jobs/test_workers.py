@@ -1,22 +1,38 @@
-"""Real Celery workers on the embedded broker, with jobs that misbehave on purpose."""
+"""Real Celery workers, with jobs that misbehave on purpose."""
 
 import signal
 import sqlite3
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 
+import psycopg
 import pytest
 
 from equivalence.runner import gpu_present
 from jobs.services import MAX_ATTEMPTS
+from tests import production
 from tests.jobs.live import QUICK, TEST_KINDS, Planted, are_gone, query, until, workers_of, working
-from tests.server.processes import run, serving
+from tests.server.processes import run, serving, with_database
 
 CHECKS = ("--queues", "checks")
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    return tmp_path_factory.mktemp("workers")
+    return with_database(tmp_path_factory.mktemp("workers"))
+
+
+@contextmanager
+def holding_the_locks(folder):
+    """Meanwhile a worker cannot be stopped holding one."""
+    with ExitStack() as locks:
+        if production.POSTGRESQL_URL:
+            database = locks.enter_context(psycopg.connect(production.services_of(folder)["DATABASE_URL"]))
+            database.execute("LOCK TABLE jobs_job IN EXCLUSIVE MODE")
+        else:
+            for file in ("precedent.sqlite3", "broker.sqlite3"):
+                database = locks.enter_context(closing(sqlite3.connect(folder / "data" / file, timeout=20)))
+                database.execute("BEGIN EXCLUSIVE")
+        yield
 
 
 class TestOneWorker:
@@ -26,10 +42,14 @@ class TestOneWorker:
         with working(folder, *CHECKS, **QUICK, **TEST_KINDS) as process:
             yield process
 
-    def test_a_job_whose_message_was_lost_runs_and_the_broker_is_pruned(self, folder, worker):
+    def test_a_job_whose_message_was_lost_runs(self, folder, worker):
         job = Planted(folder, "test.note")
         assert job.becomes("done")
         assert job.notes == [str(job.id)]
+
+    @pytest.mark.embedded
+    def test_the_brokers_file_is_pruned(self, folder, worker):
+        assert Planted(folder, "test.note").becomes("done")
         assert query(folder, "SELECT seq FROM sqlite_sequence WHERE name = 'kombu_message'", file="broker.sqlite3")
         until(lambda: not query(folder, "SELECT id FROM kombu_message", file="broker.sqlite3"))
 
@@ -39,11 +59,7 @@ class TestOneWorker:
         first = job["leased_until"]
         until(lambda: job["leased_until"] > first)
         (stalled,) = workers_of(worker)
-        # While this test holds SQLite's locks, the worker cannot be stopped holding one.
-        with ExitStack() as locks:
-            for file in ("precedent.sqlite3", "broker.sqlite3"):
-                database = locks.enter_context(closing(sqlite3.connect(folder / "data" / file, timeout=20)))
-                database.execute("BEGIN EXCLUSIVE")
+        with holding_the_locks(folder):
             stalled.suspend()
             until(lambda: stalled.status() == "stopped")
         assert job.becomes("queued")
@@ -61,6 +77,7 @@ class TestOneWorker:
         assert patient.becomes("done")
         assert (patient.notes, patient["attempts"]) == (["began", "stopped", "began", "finished"], 1)
 
+    @pytest.mark.embedded
     @pytest.mark.parametrize("damage", [lambda file: file.unlink(), lambda file: file.write_text("rubbish\n" * 999)])
     def test_a_lost_broker_file_is_made_anew(self, folder, worker, damage):
         damage(folder / "data/broker.sqlite3")
@@ -96,7 +113,7 @@ def test_however_serve_ends_its_workers_hand_their_jobs_back_and_go(folder, stop
         assert len(workers) == 3
         assert are_gone(workers) if stop == signal.SIGTERM else until(lambda: are_gone(workers))
     assert (job["state"], job["attempts"], slow["state"], slow["attempts"]) == ("queued", 0, "queued", 0)
-    assert query(folder, "SELECT name FROM jobs_worker WHERE present_until > datetime()") == []
+    assert query(folder, "SELECT name FROM jobs_worker WHERE present_until > CURRENT_TIMESTAMP") == []
     query(folder, "UPDATE jobs_job SET state = 'cancelled' WHERE state = 'queued'")
 
 

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from uuid import UUID
 
 from tests.jobs.live import query
 from tests.remote.stage import check, found, precedent
@@ -37,7 +38,7 @@ def test_following_submitting_and_going_offline(project, tmp_path):
         assert found(check(".")) == [("plain-words", "error")]
 
         (draft,) = json.loads(precedent("submit", "guide.md", "--no-wait", "--format", "json").stdout)["drafts"]
-        assert [row["id"] for row in query(tmp_path, "SELECT id FROM drafts_draft")] == [draft["id"].replace("-", "")]
+        assert [UUID(str(row["id"])) for row in query(tmp_path, "SELECT id FROM drafts_draft")] == [UUID(draft["id"])]
         waited = precedent("submit", "guide.md", "--timeout", "1")
         assert waited.exit_code == 2 and "worker" in waited.stderr and "The draft is at" in waited.stderr
 

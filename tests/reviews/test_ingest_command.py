@@ -1,33 +1,25 @@
-"""`precedent ingest` as a process of its own, on an embedded database that it makes."""
+"""`precedent ingest` as a process of its own."""
 
 import json
-import os
-import sqlite3
 import subprocess
-import sys
-import time
-from contextlib import closing, suppress
 
+from tests.jobs.live import query, until
 from tests.reviews.payloads import inline
+from tests.server.processes import COMMAND, environment, with_database
 
 
 def test_a_kill_bad_records_and_bad_files_lose_and_double_nothing(tmp_path):
-    command = [sys.executable, "-m", "precedent", "ingest", "--lang", "en", "--format", "json"]
-    env = os.environ | {"PRECEDENT_DATA_DIR": str(tmp_path / "data")}
+    command = [*COMMAND, "ingest", "--lang", "en", "--format", "json"]
+    env = environment(with_database(tmp_path))
     lines = [json.dumps(inline(id, reply_to=id - 1 if id % 2 == 0 else None)) + "\n" for id in range(1, 3001)]
 
     def stored():
-        address = f"{(tmp_path / 'data/precedent.sqlite3').as_uri()}?mode=ro"
-        with suppress(sqlite3.OperationalError), closing(sqlite3.connect(address, uri=True)) as database:
-            return database.execute("SELECT COUNT(*) FROM reviews_comment").fetchone()[0]
-        return 0
+        return len(query(tmp_path, "SELECT 1 FROM reviews_comment"))
 
     with subprocess.Popen([*command, "-"], stdin=subprocess.PIPE, text=True, env=env) as first:
         first.stdin.write("".join(lines[:2500]))
         first.stdin.flush()
-        deadline = time.monotonic() + 120
-        while not stored() and time.monotonic() < deadline:
-            time.sleep(0.02)
+        until(stored)
         first.kill()
     assert 0 < (before := stored()) < 3000
 

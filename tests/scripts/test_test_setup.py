@@ -96,11 +96,12 @@ def test_the_users_folders_and_database_are_replaced_before_the_settings_load(pr
 @pytest.mark.parametrize(
     ("arguments", "selected"),
     [
-        ([], {"plain", "fixture", "commits", "marked", "own_connection"}),
-        (["--database-only"], {"fixture", "commits", "marked", "own_connection"}),
+        ([], {"plain", "fixture", "commits", "marked", "own_connection", "process"}),
+        (["--database-only"], {"fixture", "commits", "marked", "own_connection", "process"}),
         (["-m", "gpu"], {"card"}),
     ],
 )
 def test_which_tests_are_selected(project, arguments, selected):
     (project / "tests/test_mixed.py").write_text(MIXED_TESTS)
+    (project / "tests/test_served.py").write_text("from tests.server.processes import serving\ndef test_process(): ...")
     assert set(re.findall(r"::test_(\w+)", run_pytest(project, "--collect-only", *arguments).stdout)) == selected

@@ -13,13 +13,17 @@ from functools import cache
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
+from tests import production
+
 COMMAND = [sys.executable, "-m", "precedent"]
 fetch = build_opener(ProxyHandler({})).open
 
 
 def environment(folder, **settings):
-    inherited = {name: value for name, value in os.environ.items() if name not in ("DATABASE_URL", "PYTHONUNBUFFERED")}
-    return {**inherited, "PYTHONUTF8": "1", "PRECEDENT_DATA_DIR": str(folder / "data"), **settings}
+    """Where the tests run on PostgreSQL and Redis, so do the folder's processes, with a database of their own."""
+    inherited = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
+    services = production.services_of(folder) if production.POSTGRESQL_URL else {}
+    return {**inherited, **services, "PYTHONUTF8": "1", "PRECEDENT_DATA_DIR": str(folder / "data"), **settings}
 
 
 def run(folder, *arguments, **settings):
@@ -28,21 +32,25 @@ def run(folder, *arguments, **settings):
     )
 
 
-def with_database(folder, script="pass"):
+def with_database(folder, script=""):
     """The folder, with a copy of what a first start and then this Python script leave, which takes seconds to make.
 
     Its disputes' experiments are queued for hours later, so no worker runs them behind the test's back.
     """
-    shutil.copytree(Path(_original(script).name, "data"), folder / "data")
+    original = Path(_original(script).name)
+    shutil.copytree(original / "data", folder / "data")
+    if production.POSTGRESQL_URL:
+        production.services_of(folder, copy_of=original)
     return folder
 
 
 @cache
 def _original(script):
     original = tempfile.TemporaryDirectory(prefix="precedent-original-")
-    if script != "pass":
+    command = ["migrate"]
+    if script:
         with_database(Path(original.name))
-    command = ["manage", "shell", "--no-imports", "--command", script]
+        command = ["manage", "shell", "--no-imports", "--command", script]
     done = run(Path(original.name), *command, PRECEDENT_SWEEP_SECONDS="3600")
     assert done.returncode == 0, done.stderr
     atexit.register(original.cleanup)

@@ -1,17 +1,14 @@
 """Two real web processes and a worker on one database, which is a file where it is SQLite."""
 
 import io
-import os
 import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from urllib.parse import urlsplit
 from zipfile import ZipFile
 
 import httpx
 import pytest
-from django.db import connection
 
 from tests.conventions.history.entries import RULE
 from tests.conventions.test_admin import Filled
@@ -25,17 +22,12 @@ PASSWORD = "a long enough password"
 
 
 @pytest.fixture
-def browsers(transactional_db, tmp_path):
+def browsers(tmp_path):
     """One maintainer, signed in to each of the web processes."""
-    settings = {}
-    if connection.vendor == "postgresql":
-        url = urlsplit(os.environ["DATABASE_URL"])
-        settings["DATABASE_URL"] = f"{url.scheme}://{url.netloc}/{connection.settings_dict['NAME']}?{url.query}"
-    else:
-        with_database(tmp_path)
+    with_database(tmp_path)
     with ExitStack() as stack:
-        servers = [stack.enter_context(serving(tmp_path, "--no-workers", **settings)) for _ in range(2)]
-        stack.enter_context(working(tmp_path, "--queues", "checks", **settings))
+        servers = [stack.enter_context(serving(tmp_path, "--no-workers")) for _ in range(2)]
+        stack.enter_context(working(tmp_path, "--queues", "checks"))
         one, other = (
             stack.enter_context(httpx.Client(base_url=server.origin, trust_env=False, timeout=60)) for server in servers
         )

@@ -1,15 +1,15 @@
 import json
+import re
 import signal
 import socket
-import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from urllib.error import HTTPError
 
 import pytest
 
+from tests.jobs.live import query
 from tests.server.processes import environment, fetch, run, serving, with_database
 from validator.catalogue import shipped_rulebook
 
@@ -18,11 +18,6 @@ def refusal(result):
     assert result.returncode == 2, result.stderr
     (line,) = result.stderr.splitlines()
     return line
-
-
-def execute(folder, statement):
-    with closing(sqlite3.connect(folder / "data/precedent.sqlite3", isolation_level=None)) as database:
-        return database.execute(statement).fetchall()
 
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
@@ -36,15 +31,15 @@ def test_a_first_start_serves_the_catalogue_and_stops_cleanly(tmp_path, stop):
         server.process.send_signal(stop)
         assert server.process.wait(timeout=60) == 0
     assert server.log.read_text() == ""
-    assert execute(tmp_path, "PRAGMA journal_mode") == [("wal",)]
-    assert execute(tmp_path, "SELECT * FROM auth_user") == []
+    assert query(tmp_path, "SELECT * FROM auth_user") == []
 
 
+@pytest.mark.embedded
 def test_manage_makes_the_database_and_a_later_start_keeps_what_is_there(tmp_path):
     made = run(tmp_path, "manage", "createsuperuser", "--noinput", "--username", "keeper", "--email", "k@example.com")
     assert made.returncode == 0, made.stderr
     key = (tmp_path / "data/secret-key").read_text()
-    execute(tmp_path, "UPDATE conventions_convention SET title_zh = 'ours' WHERE slug = 'api-label'")
+    query(tmp_path, "UPDATE conventions_convention SET title_zh = 'ours' WHERE slug = 'api-label'")
     with serving(tmp_path, "--no-workers") as server:
         assert json.load(fetch(f"{server.origin}/api/v1/conventions/api-label/"))["title"] == "ours"
     assert "/setup/" not in server.greeting
@@ -56,13 +51,13 @@ def test_manage_makes_the_database_and_a_later_start_keeps_what_is_there(tmp_pat
 
 def test_a_server_error_is_logged_and_not_shown(tmp_path):
     with serving(with_database(tmp_path), "--no-workers") as server:
-        execute(tmp_path, "DROP TABLE conventions_example")
+        query(tmp_path, "ALTER TABLE conventions_example RENAME TO gone")
         with pytest.raises(HTTPError) as raised:
             fetch(server.origin)
         assert raised.value.code == 500
         assert b"conventions_example" not in raised.value.read()
         assert server.log.read_text().count("Internal Server Error") == 1
-        assert "no such table: conventions_example" in server.log.read_text()
+        assert re.search("Error: .*conventions_example", server.log.read_text())
 
 
 def test_the_rate_limit_holds_under_parallel_requests(tmp_path):
@@ -78,11 +73,13 @@ def test_the_rate_limit_holds_under_parallel_requests(tmp_path):
     assert statuses == [200] * 10 + [429] * 10
 
 
+@pytest.mark.embedded
 def test_commands_that_start_together_make_one_database(tmp_path):
     with ThreadPoolExecutor(2) as pool:
         results = list(pool.map(lambda name: run(tmp_path, "token", name), "ab"))
     assert [result.stderr for result in results] == ["", ""]
-    assert execute(tmp_path, "SELECT count(*) FROM auth_user") == [(2,)]
+    assert len(query(tmp_path, "SELECT 1 FROM auth_user")) == 2
+    assert query(tmp_path, "PRAGMA journal_mode") == [{"journal_mode": "wal"}]
 
 
 def test_a_port_in_use(tmp_path):
@@ -96,6 +93,7 @@ def test_a_data_folder_that_cannot_be_written(tmp_path):
     assert "PRECEDENT_DATA_DIR" in refusal(run(tmp_path, "serve", "--port", "0"))
 
 
+@pytest.mark.embedded
 def test_a_damaged_database(tmp_path):
     (tmp_path / "data").mkdir()
     (tmp_path / "data/precedent.sqlite3").write_text("not a database\n" * 100)

@@ -1,12 +1,9 @@
 import json
-import os
 from dataclasses import replace
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import pytest
 from django.contrib.auth.models import AnonymousUser, User
-from django.db import connection
 from django.utils.html import escape
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -125,13 +122,9 @@ def test_what_a_private_repository_said_reaches_no_visitor(keeper):
         assert secret not in str(rulebook_for(AnonymousUser()))
 
 
-def test_racing_maintainers_decide_once_and_share_no_id(transactional_db, tmp_path):
+def test_racing_maintainers_decide_once_and_share_no_id(tmp_path):
     environment = {"PYTHONPATH": str(Path(__file__).parents[3])}
-    if connection.vendor == "postgresql":
-        url = urlsplit(os.environ["DATABASE_URL"])
-        environment["DATABASE_URL"] = f"{url.scheme}://{url.netloc}/{connection.settings_dict['NAME']}?{url.query}"
-    else:
-        with_database(tmp_path)
+    with_database(tmp_path)
     race = "from tests.conventions.inbox.race import main; main()"
     result = run(tmp_path, "manage", "shell", "--no-imports", "--command", race, **environment)
     assert result.returncode == 0, result.stderr

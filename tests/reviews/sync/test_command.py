@@ -1,14 +1,12 @@
 """The command, and a real worker."""
 
 import json
-import sqlite3
 import subprocess
 import threading
-from contextlib import closing, nullcontext
+from contextlib import nullcontext
 
 import pytest
 from click.testing import CliRunner
-from django.db import connection
 
 from precedent.commands.sync import sync
 from precedent.commands.syncing import Console
@@ -16,7 +14,7 @@ from reviews.models import PullRequest
 from tests.jobs.live import QUICK, query, until, working
 from tests.reviews.sync.fixtures import TOKEN, held_by
 from tests.reviews.sync.github import Reply
-from tests.server.processes import COMMAND, environment, run
+from tests.server.processes import COMMAND, environment, run, with_database
 
 
 @pytest.fixture
@@ -62,17 +60,8 @@ def test_bad_arguments_ask_nothing(invoke, github, arguments, cause):
     assert (bool(result.exit_code), cause in result.stderr, github.requests) == (True, True, [])
 
 
-@pytest.fixture
-def migrated(tmp_path, django_db_setup, django_db_blocker):
-    """A copy of the tests' own database spares the command from making one and loading the catalogue."""
-    if connection.vendor == "sqlite":
-        (tmp_path / "data").mkdir()
-        with django_db_blocker.unblock(), closing(sqlite3.connect(tmp_path / "data/precedent.sqlite3")) as copy:
-            connection.ensure_connection()
-            connection.connection.backup(copy)
-
-
-def test_a_killed_command_is_carried_on_by_a_worker(github, project, tmp_path, migrated):
+def test_a_killed_command_is_carried_on_by_a_worker(github, project, tmp_path):
+    with_database(tmp_path)
     settings = {"PRECEDENT_GITHUB_API_URL": github.url, "GH_TOKEN": TOKEN, **QUICK}
     is_stalled, is_killed = threading.Event(), threading.Event()
 
@@ -94,7 +83,7 @@ def test_a_killed_command_is_carried_on_by_a_worker(github, project, tmp_path, m
             is_killed.set()
     assert (second.returncode, "another process" in second.stderr, len(comments())) == (2, True, 6)
 
-    query(tmp_path, "UPDATE reviews_sync SET is_scheduled = 1")
+    query(tmp_path, "UPDATE reviews_sync SET is_scheduled = TRUE")
     with working(tmp_path, "--queues", "reviews", **settings):
         until(lambda: query(tmp_path, "SELECT 1 FROM jobs_job WHERE kind = 'reviews.sync' AND state = 'done'"))
     assert comments() == held_by(project)
