@@ -2,9 +2,11 @@
 
 import os
 import signal
+import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
@@ -14,6 +16,8 @@ from bootstrap.environment import Environment
 from bootstrap.processes import SetupError, give_way, run, say, started
 
 LINTERS = (["ruff", "check"], ["ruff", "format", "--check"], ["lint-imports"])
+ON_SQLITE = "tests on SQLite"
+ON_POSTGRESQL = "tests on PostgreSQL"
 TESTS_THAT_NEED = {
     system.CHROMIUM: "tests in Chromium",
     system.BUBBLEWRAP: "tests in the sandbox",
@@ -46,27 +50,39 @@ def run_checks(environment: Environment, arguments: Sequence[str], missing: Sequ
 
         outcomes = {" ".join(command): outcome(step(" ".join(command), command)) for command in LINTERS}
 
-        def on_postgresql(title: str) -> Outcome:
-            if system.POSTGRESQL in missing:
-                return Outcome.MISSING
+        @contextmanager
+        def meanwhile(title: str, command: Sequence[str], **extra: str) -> Iterator[subprocess.Popen[bytes]]:
+            """Its output is shown once it has ended."""
+            report = Path(folder, f"{title}.txt")
+            with report.open("wb") as output:
+                options: dict[str, Any] = {"env": variables | extra, "stdout": output, "stderr": output}
+                program = environment.program(command[0])
+                with started([program, *command[1:]], signal.SIGINT, cwd=environment.root, **options) as process:
+                    yield process
+            say(f"\n== {title}\n{report.read_text(errors='replace').rstrip()}")
+
+        # Side by side, each step gets the time in which the others wait for a server or a browser.
+        with ExitStack() as running:
+            mypy = running.enter_context(meanwhile("mypy", ["mypy"]))
+            give_way(mypy.pid)  # It is the one step that no delay can make fail.
+            on_postgresql = None
             try:
-                with postgres.throwaway_server() as url:
-                    status = step(title, [*pytest_command(), "--database-only", *arguments], TEST_DATABASE_URL=url)
+                if not {system.POSTGRESQL, system.REDIS}.intersection(missing):
+                    url = running.enter_context(postgres.throwaway_server())
+                    command = [*pytest_command(), "--database-only", *arguments]
+                    on_postgresql = running.enter_context(meanwhile(ON_POSTGRESQL, command, TEST_DATABASE_URL=url))
+                without_postgresql = Outcome.MISSING
             except (SetupError, OSError) as error:
                 say(f"error: {error}")
-                return Outcome.FAILED
-            return Outcome.NOT_SELECTED if arguments and status == PYTEST_SELECTED_NOTHING else outcome(status)
-
-        # mypy gets the time in which tests wait. It is the one step that no delay can make fail.
-        report = Path(folder, "mypy.txt")
-        with report.open("wb") as output:
-            options: dict[str, Any] = {"cwd": environment.root, "env": variables, "stdout": output, "stderr": output}
-            with started([environment.program("mypy")], **options) as mypy:
-                give_way(mypy.pid)
-                outcomes["tests on SQLite"] = outcome(step("tests on SQLite", [*pytest_command(), *arguments]))
-                outcomes["tests on PostgreSQL"] = on_postgresql("tests on PostgreSQL")
-                outcomes["mypy"] = outcome(mypy.wait())
-        say(f"\n== mypy\n{report.read_text(errors='replace').rstrip()}")
+                without_postgresql = Outcome.FAILED
+            outcomes[ON_SQLITE] = outcome(step(ON_SQLITE, [*pytest_command(), *arguments]))
+            if on_postgresql is None:
+                outcomes[ON_POSTGRESQL] = without_postgresql
+            elif on_postgresql.wait() == PYTEST_SELECTED_NOTHING and arguments:
+                outcomes[ON_POSTGRESQL] = Outcome.NOT_SELECTED
+            else:
+                outcomes[ON_POSTGRESQL] = outcome(on_postgresql.wait())
+            outcomes["mypy"] = outcome(mypy.wait())
     outcomes |= {title: Outcome.MISSING for package, title in TESTS_THAT_NEED.items() if package in missing}
     if environment.lacking_frameworks():
         outcomes["tests of examples"] = Outcome.MISSING

@@ -2,6 +2,7 @@ import os
 import shutil
 import sys
 from contextlib import nullcontext
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -25,8 +26,8 @@ def run_checks(monkeypatch, tmp_path):
             steps.append(env | {"command": command})
             return statuses[len(steps) - 1]
 
-        def started(command, cwd, env, stdout, stderr):
-            stdout.write(b"What mypy found")
+        def started(command, stop_signal, cwd, env, stdout, stderr):
+            stdout.write(f"What {Path(command[0]).name} found".encode())
             status = run(command, None, cwd, env)
             return nullcontext(SimpleNamespace(pid=None, wait=lambda: status))
 
@@ -45,16 +46,16 @@ def test_any_failure_fails_the_run_and_stops_no_other_step(run_checks, failing, 
     assert (status, len(steps)) == (1, 6)
     printed = capsys.readouterr().err
     assert printed.count("FAILED") == 1
-    assert "What mypy found" in printed
+    assert "What mypy found" in printed and "What pytest found" in printed
 
 
-def test_only_the_last_step_gets_a_database_and_never_the_callers(run_checks, monkeypatch):
+def test_only_one_step_gets_a_database_and_never_the_callers(run_checks, monkeypatch):
     for name in ("DATABASE_URL", "TEST_DATABASE_URL", "PRECEDENT_DATA_DIR", "PGHOST", "REDIS_URL"):
         monkeypatch.setenv(name, "the caller's")
     status, steps = run_checks()
     assert status == 0
-    assert [step.get("TEST_DATABASE_URL") for step in steps] == [None] * 5 + [URL]
-    assert ["--database-only" in step["command"] for step in steps] == [False] * 5 + [True]
+    assert [step.get("TEST_DATABASE_URL") for step in steps] == [None] * 4 + [URL, None]
+    assert ["--database-only" in step["command"] for step in steps] == [False] * 4 + [True, False]
     assert not any("the caller's" in step.values() for step in steps)
 
 
@@ -72,7 +73,7 @@ def test_a_missing_part_fails_only_in_ci(run_checks, monkeypatch, part):
 
 @pytest.mark.parametrize(("arguments", "status"), [(["tests/validator"], 0), ([], 1)])
 def test_an_empty_postgresql_pass_is_allowed_only_for_a_chosen_subset(run_checks, arguments, status):
-    assert run_checks([0] * 5 + [checks.PYTEST_SELECTED_NOTHING], arguments)[0] == status
+    assert run_checks([0, 0, 0, 0, checks.PYTEST_SELECTED_NOTHING, 0], arguments)[0] == status
 
 
 def test_a_missing_actionlint_is_named_and_fails_nothing(run_checks, monkeypatch, tmp_path, capsys):
