@@ -11,13 +11,13 @@ from typing import Self
 from equivalence.errors import Unavailable
 from equivalence.language import Text
 from equivalence.pair import Device, Pair
-from equivalence.sandbox import Limits, Sandbox, missing_sandbox
+from equivalence.sandbox import Limits, Sandbox, Templates, missing_sandbox
 from equivalence.sandbox.limits import GIB
 from equivalence.sandbox.probe import NO_FORK
 from equivalence.verdict import Verdict
 
 _DISTRIBUTIONS = ("torch", "paddlepaddle", "paddlepaddle-gpu", "numpy")
-_NO_FRAMEWORKS = Text(
+NO_FRAMEWORKS = Text(
     '没有安装 PyTorch 和 Paddle。请运行不带 --lite 的 scripts/run，或在仓库中运行 pip install ".[examples]"。',
     'PyTorch and Paddle are not installed. Run scripts/run without --lite, or pip install ".[examples]" in the '
     "checkout.",
@@ -34,7 +34,14 @@ _ON_GPU = Limits(seconds=90, memory=12 * GIB, processes=256)
 class Runner:
     """One sandbox, which begins to warm up at once. Several threads may judge pairs in it."""
 
-    def __init__(self, device: Device = "cpu", *, isolated: bool = True, limits: Limits | None = None) -> None:
+    def __init__(
+        self,
+        device: Device = "cpu",
+        *,
+        isolated: bool = True,
+        limits: Limits | None = None,
+        templates: Templates | None = None,
+    ) -> None:
         self.device = device
         self._sandbox = Sandbox(
             "equivalence.inside.entry:run_half",
@@ -43,12 +50,13 @@ class Runner:
             limits=limits or (Limits() if device == "cpu" else _ON_GPU),
             gpu=device == "gpu",
             isolated=isolated,
+            templates=templates,
         )
 
     def judge(self, pair: Pair) -> Verdict:
         """Raises Unavailable if the sandbox cannot start or was closed, or if a GPU run found no GPU."""
-        if not _has_frameworks():
-            raise Unavailable(_NO_FRAMEWORKS)
+        if not has_frameworks():
+            raise Unavailable(NO_FRAMEWORKS)
         from equivalence.judging import judge
 
         verdict = judge(pair, self._sandbox, self.device)
@@ -71,8 +79,8 @@ def unavailable(device: Device = "cpu", *, isolated: bool = True) -> Text | None
     """Why examples cannot run here, as far as can be told without starting the frameworks."""
     if not hasattr(os, "fork"):  # First, or gigabytes would be installed in vain.
         return NO_FORK
-    if not _has_frameworks():
-        return _NO_FRAMEWORKS
+    if not has_frameworks():
+        return NO_FRAMEWORKS
     if device == "gpu" and not gpu_present():
         return _NO_CARD
     return missing_sandbox() if isolated else None
@@ -94,5 +102,5 @@ def engine_version() -> str:
     return digest.hexdigest()
 
 
-def _has_frameworks() -> bool:
+def has_frameworks() -> bool:
     return all(map(find_spec, ("numpy", "torch", "paddle")))

@@ -15,7 +15,8 @@ _URL_PASSWORD = re.compile(r"://[^:/]*:(.+)@|[?&]password=([^&]+)")
 _SHAPES = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        r"(://[^\s:/]*:)[^\s/]+(?=@)",
+        # Not the word itself, with which an error shows what an address should look like.
+        r"(://[^\s:/]*:)(?!(?-i:PASSWORD)@)[^\s/]+(?=@)",
         # Links that let their holder in.
         r"(/(?:setup|shared|invitation|confirm-email|reset/key)/+)[^\s/]+",
         # A query holds an OAuth code, a search, or such a link as `next`.

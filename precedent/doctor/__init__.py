@@ -1,0 +1,1 @@
+"""`precedent doctor`: what is missing, found out without changing anything."""

@@ -1,0 +1,29 @@
+"""What the doctor says about one part."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Status(StrEnum):
+    OK = "ok"
+    # Missing or odd, but the server does its work without it.
+    NOTE = "note"
+    BROKEN = "broken"
+    # Another part's failure hides it.
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True)
+class Finding:
+    part: str
+    status: Status
+    detail: str
+    remedy: str = ""
+
+
+def first_line(error: object) -> str:
+    return " ".join(str(error).partition("\n")[0].split()).rstrip(".") + "."
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
