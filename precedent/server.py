@@ -12,16 +12,14 @@ import click
 from django.conf import settings
 from django.core.management import execute_from_command_line
 from django.db import connections
-from django.urls import reverse
 from waitress.server import BaseWSGIServer, create_server
 
 from precedent import environment
-from precedent.startup import django_started, prepare_database
+from precedent.greeting import how_to_sign_in
+from precedent.startup import django_started, prepare_database, prepare_search
+from precedent.web.bodies import MAX_BUFFERED_BODY
 from precedent.workers.command import about_examples, default_queues, stop_on_signals
 from precedent.workers.supervisor import supervising
-
-# Above every limit of `limit_body`, so that a request which is somewhat too large gets our explanation.
-MAX_BUFFERED_BODY = 64 * 1024 * 1024
 
 
 def serve(host: str, port: int, *, with_workers: bool) -> None:
@@ -30,7 +28,7 @@ def serve(host: str, port: int, *, with_workers: bool) -> None:
     with suppress(KeyboardInterrupt), _listen(host, port) as listener:
         with django_started():
             prepare_database()
-            _prepare_search()
+            prepare_search()
             name = _public_name(host, listener)
             settings.ALLOWED_HOSTS.append(name)
             queues = default_queues() if with_workers else []
@@ -68,15 +66,6 @@ def _web_server(listener: socket.socket) -> BaseWSGIServer:
     return server
 
 
-def _prepare_search() -> None:
-    """Before the first request, so that the same query never gets one order and then another."""
-    if settings.EMBEDDING_MODEL:
-        from conventions import search
-
-        click.echo(f"Preparing search with {settings.EMBEDDING_MODEL}. The first time takes longest.", err=True)
-        search.warm_up()
-
-
 def _listen(host: str, port: int) -> socket.socket:
     if not 0 <= port <= 65535:
         raise click.ClickException(f"The port must be from 0 to 65535, not {port}.")
@@ -103,16 +92,6 @@ def _public_name(host: str, listener: socket.socket) -> str:
 
 
 def _greeting(origin: str, queues: list[str]) -> str:
-    from frontend import first_maintainer
-
-    if token := first_maintainer.invite():
-        how = (
-            f"Create the first maintainer with this one-time link: {origin}{reverse('first-maintainer', args=[token])}"
-        )
-    else:
-        how = (
-            f"Maintainers sign in at {origin}{reverse('admin:index')}\n"
-            "To reset a lost password, run: precedent manage changepassword NAME"
-        )
+    how = how_to_sign_in(settings.PUBLIC_URL or origin)
     work = about_examples(on_gpu="gpu" in queues) if queues else "Jobs wait for `precedent worker`: none runs here."
     return f"Precedent is running at {origin}/\n{how}\n{work}\nPress Ctrl-C to stop."

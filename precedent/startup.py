@@ -10,6 +10,7 @@ from contextlib import closing, contextmanager
 
 import click
 import django
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import DatabaseError, connection
@@ -39,21 +40,30 @@ def django_started() -> Iterator[None]:
 
 @contextmanager
 def prepared() -> Iterator[None]:
-    """With a database of this version. The embedded one is made or upgraded; a shared one is left to `serve`."""
+    """With a database of this version. The embedded one is made or upgraded; a shared one is left to `migrate`."""
     with django_started():
-        with _alone():
+        with alone():
             if _lacks_migrations():
                 if not environment.embedded_database():
                     raise click.ClickException(
-                        "The database at DATABASE_URL is empty or of an older version: run `precedent serve` first."
+                        "The database at DATABASE_URL is empty or of an older version: run `precedent migrate` first."
                     )
-                _migrate_and_load()
+                migrate_and_load()
         yield
 
 
 def prepare_database() -> None:
-    with _alone():
-        _migrate_and_load()
+    with alone():
+        migrate_and_load()
+
+
+def prepare_search() -> None:
+    """Before the first request, so that the same query never gets one order and then another."""
+    if settings.EMBEDDING_MODEL:
+        from conventions import search
+
+        click.echo(f"Preparing search with {settings.EMBEDDING_MODEL}. The first time takes longest.", err=True)
+        search.warm_up()
 
 
 def _lacks_migrations() -> bool:
@@ -63,7 +73,7 @@ def _lacks_migrations() -> bool:
     return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 
-def _migrate_and_load() -> None:
+def migrate_and_load() -> None:
     from conventions import experiments
     from conventions.services import load_catalogue
     from validator.catalogue import shipped_rulebook
@@ -76,7 +86,7 @@ def _migrate_and_load() -> None:
 
 
 @contextmanager
-def _alone() -> Iterator[None]:
+def alone() -> Iterator[None]:
     """Commands that start together prepare the database one after another. A process that dies lets go."""
     if embedded := environment.embedded_database():
         # An empty database is a file lock that works on every system.

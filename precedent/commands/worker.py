@@ -1,5 +1,8 @@
+from pathlib import Path
+
 import click
 
+from precedent.commands.heartbeat_option import heartbeat_option
 from precedent.commands.help import examples
 
 MAX_CONCURRENCY = 64
@@ -18,8 +21,9 @@ MAX_CONCURRENCY = 64
     show_default=True,
     help="Worker processes for each queue.",
 )
-def worker(queues: str | None, concurrency: int) -> None:
+@heartbeat_option
+def worker(queues: str | None, concurrency: int, heartbeat: Path | None) -> None:
     """Run background jobs until stopped."""
     from precedent.workers.command import work
 
-    work(queues, concurrency)
+    work(queues, concurrency, heartbeat)

@@ -1,0 +1,1 @@
+"""The web app under gunicorn: `gunicorn --config python:precedent.web.config`."""
