@@ -6,6 +6,7 @@ from collections import OrderedDict
 from functools import cache
 from time import monotonic
 from typing import NamedTuple
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import redis
 from redis.backoff import NoBackoff
@@ -47,7 +48,7 @@ class InRedis:
 
     def __init__(self, url: str) -> None:
         self._redis = redis.Redis.from_url(
-            url,
+            _for_client(url),
             socket_timeout=REDIS_TIMEOUT_SECONDS,
             socket_connect_timeout=REDIS_TIMEOUT_SECONDS,
             retry=Retry(NoBackoff(), retries=0),
@@ -65,9 +66,7 @@ class InRedis:
             shared = self._add_shared(f"precedent:requests:{client}")
         except redis.RedisError as error:
             if self._retry_at is None:
-                logger.warning(
-                    "Until Redis answers, each process counts its own requests (%s).", type(error).__name__
-                )
+                logger.warning("Until Redis answers, each process counts its own requests (%s).", type(error).__name__)
             self._retry_at = monotonic() + REDIS_RETRY_SECONDS
             return own
         self._retry_at = None
@@ -89,6 +88,17 @@ class InRedis:
         together.pttl(key)
         _is_first, requests, milliseconds = together.execute()
         return Count(requests, milliseconds / 1000)
+
+
+def _for_client(url: str) -> str:
+    """The URL is written for Celery, whose options the client would refuse. Only those of TLS matter here."""
+    parts = urlsplit(url)
+    tls = {
+        name: value for name, value in parse_qsl(parts.query) if name.startswith("ssl_") and parts.scheme == "rediss"
+    }
+    if "ssl_cert_reqs" in tls:
+        tls["ssl_cert_reqs"] = tls["ssl_cert_reqs"].removeprefix("CERT_").lower()
+    return parts._replace(query=urlencode(tls)).geturl()
 
 
 @cache

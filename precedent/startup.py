@@ -3,10 +3,12 @@
 Django's apps can be imported only once it is set up, hence the imports inside functions.
 """
 
+import logging
 import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import cache
 
 import click
 import django
@@ -23,12 +25,14 @@ _POSTGRESQL_LOCK = 0x70726563
 
 
 @contextmanager
-def django_started() -> Iterator[None]:
+def django_started(*, warns: bool = True) -> Iterator[None]:
     """Inside, a bad setting or an unusable database ends the command with one line."""
     try:
         os.environ["DJANGO_SETTINGS_MODULE"] = "precedent.settings"
         environment.prepare_data_dir()
         django.setup()
+        if warns:
+            _warn_of_settings()
         yield
     except ImproperlyConfigured as error:
         raise click.ClickException(str(error)) from error
@@ -36,6 +40,12 @@ def django_started() -> Iterator[None]:
         place = environment.embedded_database() or "DATABASE_URL"
         cause = " ".join(str(error).partition("\n")[0].split())
         raise click.ClickException(f"The database at {place} cannot be used: {cause}") from error
+
+
+@cache
+def _warn_of_settings() -> None:
+    for warning in (*environment.mistyped(), *environment.unsafe()):
+        logging.getLogger(__name__).warning(warning)
 
 
 @contextmanager

@@ -14,6 +14,7 @@ import dj_database_url
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
+from precedent.environment.values import path, secret
 from reviews.github.configured import variable
 
 MIN_SECRET_KEY_LENGTH = 32
@@ -28,13 +29,11 @@ _POSTGRESQL_TIMEOUTS = {
 
 
 def data_dir() -> Path:
-    chosen = variable("PRECEDENT_DATA_DIR")
-    return Path(chosen).expanduser().absolute() if chosen else platformdirs.user_data_path("precedent", appauthor=False)
+    return path("PRECEDENT_DATA_DIR") or platformdirs.user_data_path("precedent", appauthor=False)
 
 
 def search_vectors_dir() -> Path:
-    cache = variable("PRECEDENT_CACHE_DIR")
-    return (Path(cache).expanduser().absolute() if cache else data_dir()) / "search-vectors"
+    return (path("PRECEDENT_CACHE_DIR") or data_dir()) / "search-vectors"
 
 
 def embedded_database() -> Path | None:
@@ -43,12 +42,12 @@ def embedded_database() -> Path | None:
 
 
 def database() -> dict[str, Any]:
-    path = embedded_database()
-    if path is None:
+    file = embedded_database()
+    if file is None:
         return _postgresql(variable("DATABASE_URL"))
     return {
         "ENGINE": "django.db.backends.sqlite3",
-        "NAME": path,
+        "NAME": file,
         # Without all three, threads that read and then write fail with "database is locked".
         "OPTIONS": {"init_command": "PRAGMA journal_mode=WAL", "transaction_mode": "IMMEDIATE", "timeout": 20},
     }
@@ -95,7 +94,7 @@ def redis_url() -> str:
 
 def secret_key() -> str:
     """The configured or stored key. Tools that only import the settings get a throwaway one and write nothing."""
-    source, key = secret_key_source(), variable("PRECEDENT_SECRET_KEY")
+    source, key = secret_key_source(), secret("PRECEDENT_SECRET_KEY")
     if not key:
         try:
             key = _key_file().read_text(encoding="utf-8", errors="replace").strip()

@@ -1,6 +1,7 @@
 """The kinds of value that a variable may hold."""
 
 import re
+from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
 
@@ -54,7 +55,17 @@ class Secret(str):
 
 def secret(*names: str) -> str:
     """The first of these that is set."""
-    return Secret(next(filter(None, map(variable, names)), ""))
+    name = next(filter(variable, names), names[0])
+    if re.search("[\ud800-\udfff]", variable(name)):
+        raise ImproperlyConfigured(f"{name} holds bytes that are not text in the system's encoding.")
+    return Secret(variable(name))
+
+
+def path(name: str) -> Path | None:
+    try:
+        return Path(variable(name)).expanduser().absolute() if variable(name) else None
+    except RuntimeError:
+        raise ImproperlyConfigured(f"{name} begins with a home folder that is unknown: {variable(name)!r}.") from None
 
 
 def listed(name: str) -> list[str]:

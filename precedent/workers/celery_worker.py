@@ -28,7 +28,8 @@ def main(queue: str, name: str) -> None:
     from precedent.startup import django_started
 
     try:
-        with django_started():
+        # The process that started this one has warned.
+        with django_started(warns=False):
             _work(queue, name)
     except Exception:
         logger.exception("Worker %s cannot go on", name)
@@ -36,6 +37,11 @@ def main(queue: str, name: str) -> None:
 
 
 def _work(queue: str, name: str) -> None:
+    from django.db import connection
+
+    from jobs.outages import outlast
+
+    outlast(connection.ensure_connection)
     problem = None
     if queue in ("examples", "gpu"):
         from experiments import runners
