@@ -14,10 +14,10 @@ from precedent.commands.workflow_guard import guard_streams, in_actions
 from precedent.console import is_closed_pipe, prepare_streams
 
 # Each is in the module of its name, and is imported only when it is asked for.
-_OWN_MODULE = """
-    check doctor equiv explain index ingest login lsp migrate
-    mine prune rulebook scheduler serve submit sync token worker
-"""
+_OWN_MODULE = (
+    "backup check doctor equiv explain index ingest login lsp migrate "
+    "mine prune restore rulebook scheduler serve submit sync token worker"
+)
 _MODULES = {name: name for name in _OWN_MODULE.split()} | {"logout": "login"}
 
 
