@@ -11,7 +11,7 @@ from django.db.models import Expression, F, Max, Min, Q, QuerySet
 from django.db.models.functions import Now
 
 from equivalence.language import Text
-from jobs import selectors, waking
+from jobs import log_context, selectors, waking
 from jobs.models import UNFINISHED, Job, Queue, State
 from jobs.signals import job_ended
 
@@ -31,7 +31,7 @@ def enqueue(
     job = Job.objects.create(
         kind=kind,
         queue=queue,
-        arguments=dict(arguments),
+        arguments={**arguments, **log_context.origin()},
         owner_id=owner_id,
         low_priority=low_priority,
         run_after=from_now(delay) if delay else None,

@@ -69,7 +69,7 @@ def ended_within(window: timedelta) -> list[Ended]:
 
 def is_unswept() -> bool:
     """Whether something that any sweep clears away has been lying there."""
-    long_ago = from_now(-_SWEEP_GRACE_SECONDS - 2 * settings.SWEEP_SECONDS)
+    long_ago = from_now(-_SWEEP_GRACE_SECONDS - 2 * settings.SWEEP_SECONDS - settings.LEASE_SECONDS)
     abandoned = Job.objects.filter(state=State.RUNNING, leased_until__lt=long_ago)
     return abandoned.exists() or Worker.objects.filter(present_until__lt=long_ago).exists()
 
