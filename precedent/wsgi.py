@@ -1,9 +1,11 @@
 """The application, for `precedent serve` and any other WSGI server."""
 
 import os
+import sys
 from collections.abc import Iterable
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
+from django.core.exceptions import ImproperlyConfigured
 from django.core.wsgi import get_wsgi_application
 from django.utils.http import parse_header_parameters
 
@@ -24,5 +26,10 @@ def _with_readable_content_type(application: WSGIApplication) -> WSGIApplication
 
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "precedent.settings"
-prepare_data_dir()
-application = _with_readable_content_type(get_wsgi_application())
+try:
+    prepare_data_dir()
+    application = _with_readable_content_type(get_wsgi_application())
+except ImproperlyConfigured as error:
+    print(f"Error: {error}", file=sys.stderr)
+    # With any other status, gunicorn would start this process again and again.
+    sys.exit(3)
