@@ -5,6 +5,7 @@ from django.contrib.auth.models import User
 from django.urls import reverse
 from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework.exceptions import NotFound, PermissionDenied
 from rest_framework.generics import GenericAPIView
 from rest_framework.permissions import IsAuthenticated
@@ -20,6 +21,12 @@ from drafts.models import Draft
 from drafts.quota import QuotaExceeded
 
 _SUMMARY = shapes.DraftSummarySerializer
+_KEY = OpenApiParameter(
+    "Idempotency-Key",
+    str,
+    "header",
+    description="The same fields, sent again with the same key, store no second draft.",
+)
 
 
 class DraftsView(GenericAPIView[Any]):
@@ -69,12 +76,12 @@ class DraftListView(DraftsView):
         page = self.paginate_queryset(selectors.written_by(self.user)) or []
         return self.get_paginated_response([shapes.summary_json(one, selectors.progress(one), request) for one in page])
 
-    @described("submit_draft", _SUMMARY, status=202, request=shapes.SubmissionSerializer)
+    @described("submit_draft", _SUMMARY, _KEY, status=202, request=shapes.SubmissionSerializer)
     def post(self, request: Request) -> Response:
         """Store a draft, and queue its checks and then its examples."""
         sent = self.sent(shapes.SubmissionSerializer)
-        text = read_content(sent["content"])
-        draft = services.submit(self.user, sent["path"], text, sent["device"], sent["repository"])
+        text, key = read_content(sent["content"]), request.headers.get(_KEY.name, "")
+        draft = services.submit(self.user, sent["path"], text, sent["device"], sent["repository"], key=key)
         return self.summary(draft.id, 202)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.http import JsonResponse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from rest_framework import exceptions
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
@@ -44,6 +45,10 @@ class OverQuota(exceptions.APIException):
 class DatabaseDown(exceptions.APIException):
     status_code = 503
     default_code = "database_down"
+    default_detail = gettext_lazy(
+        "The server cannot reach its database. What is stored is safe. Try again in a moment."
+    )
+    wait = 5
 
 
 def error_response(status: int, code: str, detail: str) -> JsonResponse:

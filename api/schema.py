@@ -12,7 +12,9 @@ from validator.language import LANGUAGES
 Method = TypeVar("Method", bound=Callable[..., HttpResponse])
 
 _LANGUAGE = OpenApiParameter("lang", enum=LANGUAGES, description="Overrides Accept-Language.")
-_RETRY_AFTER = OpenApiParameter("Retry-After", int, "header", response=[429], description="Seconds, if waiting helps.")
+_RETRY_AFTER = OpenApiParameter(
+    "Retry-After", int, "header", response=[429, 503], description="Seconds, if waiting helps."
+)
 _CODES = {
     400: ("invalid", "parse_error", "unreadable", "unknown_host"),
     401: ("not_authenticated", "authentication_failed"),
@@ -23,6 +25,7 @@ _CODES = {
     415: ("unsupported_media_type",),
     429: ("throttled", "quota"),
     500: ("server_error",),
+    503: ("database_down",),
 }
 _UNMET = {"get": (403, 415), "delete": (415,), "post": ()}
 

@@ -52,6 +52,7 @@ def choice(terms: type[Kind | Severity | Spec | Status], **options: Any) -> seri
 
 class HealthSerializer(Shape):
     status = serializers.CharField(help_text="Always `ok`.")
+    broker = serializers.CharField(required=False, help_text="`down` while jobs wait for it, and otherwise left out.")
 
 
 class EvidenceSerializer(Shape):

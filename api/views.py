@@ -16,8 +16,9 @@ from rest_framework.views import APIView
 
 from api import serializers
 from api.errors import DatabaseDown, error_response
-from api.schema import described, refusal
+from api.schema import described
 from conventions import asked, selectors
+from jobs import waking
 from validator.rulebook import Convention, Dispute, Rulebook
 
 
@@ -25,14 +26,15 @@ class HealthView(APIView):
     authentication_classes = ()
     permission_classes = ()
 
-    @described("health", serializers.HealthSerializer, also={503: refusal("database_down")}, without=(401, 429))
+    @described("health", serializers.HealthSerializer, without=(401, 429))
     def get(self, request: Request) -> Response:
         """Whether the server can read its database. Needs no sign-in, and has no rate limit."""
         try:
             selectors.conventions().exists()
         except Error as error:
-            raise DatabaseDown(_("The database cannot be reached.")) from error
-        return Response({"status": "ok"})
+            raise DatabaseDown from error
+        # Without the broker this process is still of use, so nothing should restart it or route around it.
+        return Response({"status": "ok"} | ({"broker": "down"} if waking.broker_is_down.is_set() else {}))
 
 
 @method_decorator(csrf_exempt, "dispatch")

@@ -4,9 +4,11 @@ A worker locks its job and then writes the draft. So that nothing deadlocks, the
 take turns on the author's row, end the draft's jobs, and only then write the draft.
 """
 
+import json
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
+from uuid import UUID, uuid5
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -28,6 +30,7 @@ from validator.surroundings import Surroundings
 MAX_PAIRS = 200
 # Every pair repeats the page's signature, so the pairs together can be far longer than the page.
 MAX_PAIR_BYTES = MAX_BYTES
+_KEYED_DRAFTS = UUID("6b1f0c52-7d0e-4c3a-9a57-2f4be1d8c903")
 
 
 class TooManyExamples(Exception):
@@ -35,12 +38,19 @@ class TooManyExamples(Exception):
 
 
 def submit(
-    author: User, path: str, text: str, device: str = Device.AUTO, repository: str = "", kind: str = ""
+    author: User, path: str, text: str, device: str = Device.AUTO, repository: str = "", kind: str = "", key: str = ""
 ) -> Draft:
-    """Store clean text, as validator.reading gives it, and queue its checks."""
+    """Store clean text, as validator.reading gives it, and queue its checks.
+
+    The same submission with the same `key` has the same id, so repeating it gives the draft that is already stored.
+    """
     draft = Draft(author=author, path=path, content=text, device=device, repository=repository, kind=kind)
     draft.examples_json = _examples_json(path, text, kind)
+    if key:
+        draft.id = uuid5(_KEYED_DRAFTS, json.dumps([author.pk, key, path, text, device, repository, kind]))
     with _turn_of(author.pk):
+        if key and (stored := Draft.objects.filter(pk=draft.id, author=author).first()):
+            return stored
         quota.charge(draft, stores_text=True)
         draft.save(force_insert=True)
         checking.queue(draft)

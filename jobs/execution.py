@@ -13,6 +13,7 @@ from jobs import selectors, services
 from jobs.attempt import Attempt, JobFailed, LeaseLost
 from jobs.kinds import KINDS
 from jobs.models import Job, State
+from jobs.outages import is_outage, outlast
 
 logger = logging.getLogger(__name__)
 
@@ -50,7 +51,9 @@ def run(job: Job, when_stuck: Callable[[], object] = lambda: None) -> None:
         pass
     except JobFailed as failure:
         services.end(services.held(job), job, State.FAILED, failure.reason)
-    except Exception:
+    except Exception as error:
+        if is_outage(error):  # No fault of the job: the worker hands it back.
+            raise
         # Whatever a cancelled job trips over, such as its deleted draft, is no fault.
         if services.held(job).exists():
             logger.exception("Attempt %d of %s failed", job.attempts, job)
@@ -63,7 +66,8 @@ def _watch(attempt: Attempt, time_limit: float, returned: threading.Event, when_
     try:
         if _lease_ends_first(attempt, time_limit, returned):
             attempt.stop()
-            if not returned.wait(GRACE_SECONDS) and _was_taken_away(attempt.job):
+            is_stuck = not returned.wait(GRACE_SECONDS) and outlast(lambda: _was_taken_away(attempt.job))
+            if is_stuck and not returned.is_set():
                 when_stuck()
     finally:
         connection.close()
@@ -83,7 +87,7 @@ def _lease_ends_first(attempt: Attempt, time_limit: float, returned: threading.E
             if not services.held(job).exists():
                 return True
         except DatabaseError:
-            # The next round reconnects. If the lease runs out meanwhile, this attempt can write nothing.
+            # The next round reconnects, and renews the lease before a sweep may take it.
             connection.close()
     return False
 

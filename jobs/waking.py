@@ -4,20 +4,33 @@ import logging
 import threading
 from contextlib import suppress
 from functools import cache
-from queue import Full
+from queue import Empty, Full
 from queue import Queue as Outbox
+from typing import Any
+
+from django.conf import settings
+
+from jobs.reachability import broker_problem
 
 logger = logging.getLogger(__name__)
 
 # A message that does not fit is not missed: the next sweep sends another.
 OUTBOX_SIZE = 100
-# Set while this process's latest message could not be sent.
+# With nothing to send for this long, the thread asks whether Redis is there.
+QUIET_SECONDS = 2
+# Set while this process's latest try did not reach the broker.
 broker_is_down = threading.Event()
 
 
 def wake(queue: str) -> None:
     with suppress(Full):
         _outbox().put_nowait(str(queue))
+
+
+def watch_redis(**_signal: Any) -> None:
+    """For a web process, which is asked about the broker whether or not it sends anything."""
+    if settings.REDIS_URL:
+        _outbox()
 
 
 @cache
@@ -28,15 +41,24 @@ def _outbox() -> Outbox[str]:
 
 
 def _send_forever(outbox: Outbox[str]) -> None:
+    while True:
+        try:
+            problem = _send(outbox.get(timeout=QUIET_SECONDS if settings.REDIS_URL else None))
+        except Empty:
+            problem = broker_problem()
+        if problem is None:
+            broker_is_down.clear()
+        elif not broker_is_down.is_set():
+            logger.warning("The broker cannot be reached, so jobs wait until it can: %s", problem)
+            broker_is_down.set()
+
+
+def _send(queue: str) -> str | None:
+    """What went wrong, if anything."""
     from jobs import broker  # Celery is slow to import, and most commands never need it.
 
-    while True:
-        queue = outbox.get()
-        try:
-            broker.send_wake_up(queue)
-        except Exception as error:  # Each transport has its own.
-            if not broker_is_down.is_set():
-                logger.warning("The broker cannot be reached, so jobs wait until it can: %s", error)
-            broker_is_down.set()
-        else:
-            broker_is_down.clear()
+    try:
+        broker.send_wake_up(queue)
+    except Exception as error:  # Each transport has its own.
+        return str(error)
+    return None

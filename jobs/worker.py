@@ -9,7 +9,7 @@ from django.db import Error as DatabaseError
 from django.db import close_old_connections, connection
 
 from equivalence.language import Text
-from jobs import broker, execution, selectors, services, waking
+from jobs import broker, execution, outages, services, waking
 from jobs.models import Job, Worker
 
 
@@ -21,7 +21,7 @@ class QueueWorker:
 
     def serve(self) -> None:
         """Returns only if Celery gives up."""
-        self.show_presence()
+        outages.outlast(self.show_presence)
         threading.Thread(target=self._stay_present, name="presence", daemon=True).start()
 
         @broker.app.task(name=broker.WAKE_UP, shared=False)
@@ -42,14 +42,27 @@ class QueueWorker:
         ).start()
 
     def run_what_is_due(self) -> None:
-        while job := self._claim():
-            execution.run(job, self.when_stuck)
+        while True:
+            try:
+                while job := self._claim():
+                    execution.run(job, self.when_stuck)
+                return
+            except Exception as error:
+                if not outages.is_outage(error):
+                    raise
+            outages.pause()
+            # By name, because a claim may have been committed just as the connection broke.
+            outages.outlast(self._hand_back)
+
+    def _hand_back(self) -> None:
+        services.hand_back(Job.objects.filter(worker=self.name))
 
     def _claim(self) -> Job | None:
         close_old_connections()
         with self._lock:
-            # One that can only say why it cannot do the work leaves it to one that can.
-            if self._has_left or (self.problem and selectors.is_served(self.queue)):
+            # One that can only say why it cannot do the work leaves it to one that can, until a sweep has given that
+            # one up: after an outage of the database, every worker's presence has run out.
+            if self._has_left or (self.problem and Worker.objects.filter(queue=self.queue, problem_en="").exists()):
                 return None
             return services.claim(self.queue, self.name)
 
@@ -73,5 +86,5 @@ class QueueWorker:
         """Take no more jobs, and hand back the one in hand. Its handler may run on, but can write nothing."""
         with self._lock:
             self._has_left = True
-        services.hand_back(Job.objects.filter(worker=self.name))
+        self._hand_back()
         Worker.objects.filter(name=self.name).delete()

@@ -1,11 +1,18 @@
 """Refusals made outside any view: JSON for the REST API, a page for everyone else."""
 
+import logging
+import sys
+
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse
+from django.utils.log import log_response
 from django.utils.translation import gettext as _
 
-from api.errors import error_response
+from api.errors import DatabaseDown, error_response
 from frontend.error_pages import error_page
+from jobs.outages import outage_behind
+
+logger = logging.getLogger(__name__)
 
 HEALTH_PATH = "/healthz"
 
@@ -19,6 +26,9 @@ def refuse(request: HttpRequest, status: int, code: str, detail: str) -> HttpRes
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    # Django takes a session that could not be saved for one that was deleted.
+    if cause := outage_behind(exception):
+        return _database_down(request, cause)
     if isinstance(exception, DisallowedHost):
         detail = _("This server does not answer to that host name. Its operator can add it to PRECEDENT_ALLOWED_HOSTS.")
         return refuse(request, 400, "unknown_host", detail)
@@ -43,4 +53,18 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    """Django calls this while it handles the exception, be that a view's, a middleware's or another error page's."""
+    if cause := outage_behind(sys.exception()):
+        return _database_down(request, cause)
     return refuse(request, 500, "server_error", _("Something went wrong on our side. The server's log has the cause."))
+
+
+def _database_down(request: HttpRequest, cause: str) -> HttpResponse:
+    error = DatabaseDown()
+    response = refuse(request, error.status_code, error.default_code, str(error.detail))
+    response["Retry-After"] = error.wait
+    if request.method == "GET" and not is_for_api(request):
+        response["Refresh"] = error.wait
+    # Django logs a response once, so this line takes the place of its traceback.
+    log_response("The database is away: %s", cause, response=response, request=request, logger=logger, level="warning")
+    return response

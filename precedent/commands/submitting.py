@@ -65,8 +65,9 @@ def submit_all(order: Order) -> int:
     """The exit status. Nothing is sent unless every file can be read, and the user is logged in to its server."""
     drafts = _prepared(order)
     try:
+        given_up: set[Server] = set()
         for draft in drafts:
-            _send(draft, order)
+            _send(draft, order, given_up)
         for draft in drafts:
             if draft.submission.id and not order.no_wait:
                 _wait(draft, order)
@@ -136,10 +137,13 @@ def _logged_in(server: Server | None) -> Server:
     return server
 
 
-def _send(draft: _Draft, order: Order) -> None:
+def _send(draft: _Draft, order: Order, given_up: set[Server]) -> None:
+    """A server that stayed down for one draft is not waited for again."""
     try:
-        draft.submission.send(draft.body)
+        draft.submission.send(draft.body, is_patient=draft.submission.server not in given_up)
     except RemoteError as error:
+        if draft.submission.found_it_down:
+            given_up.add(draft.submission.server)
         draft.fail(error)
     else:
         _say(draft.path, order, Text(f"已发送：{draft.submission.url}", f"Sent: {draft.submission.url}"))

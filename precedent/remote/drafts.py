@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from typing import Any
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from precedent.remote.answers import NotConnected, RemoteError, parsed
 from precedent.remote.client import Call, ask
@@ -15,6 +15,8 @@ PATIENCE_SECONDS = 30
 LEAST_PATIENCE_SECONDS = 10
 FIRST_PAUSE_SECONDS = 0.25
 LONGEST_PAUSE_SECONDS = 3.0
+# A minute: longer than a restart, and short enough for whoever has mistyped the address.
+RESENDING_PAUSES = (1, 2, 2, *[5] * 11)
 NOT_A_DRAFT = Text("回答不是此版本能读懂的文稿。", "The answer is not a draft that this version can read.")
 _STATES = {"queued": Text("排队中。", "Queued."), "running": Text("运行中。", "Running.")}
 
@@ -31,6 +33,8 @@ class Submission:
         self.id: str | None = None
         # Whether the server may hold the draft though it has not said so.
         self.is_in_doubt = False
+        # Whether the latest refusal came of a server that was down, rather than of the draft or the user.
+        self.found_it_down = False
         # The server's latest account of the draft.
         self.state: dict[str, Any] = {}
         self._said: Text | None = None
@@ -40,20 +44,25 @@ class Submission:
         """Its page, or before it has one, the list of the user's drafts."""
         return f"{self.server.address}/drafts/{f'{self.id}/' if self.id else ''}"
 
-    def send(self, draft: dict[str, str]) -> None:
-        """Only a refusal for going too fast is tried again: after any other failure the draft may have arrived."""
+    def send(self, draft: dict[str, str], *, is_patient: bool = True) -> None:
+        """Each try bears the same key, so the server stores one draft however many of them arrive."""
+        key, pauses = {"Idempotency-Key": str(uuid4())}, iter(RESENDING_PAUSES if is_patient else ())
         while not self.id:
+            was_in_doubt, self.is_in_doubt = self.is_in_doubt, True
             try:
-                self.is_in_doubt = True
-                self.state = self._ask("drafts/", draft)
+                self.state = self._ask("drafts/", draft, key)
                 self.id, self.is_in_doubt = str(UUID(str(self.state.get("id")))), False
             except ValueError:
                 raise RemoteError(NOT_A_DRAFT) from None
             except RemoteError as error:
-                self.is_in_doubt = error.may_pass and error.status != 429 and not isinstance(error, NotConnected)
-                if error.status != 429 or error.retry_after is None:
+                self.found_it_down = error.may_pass and error.status != 429
+                self.is_in_doubt = was_in_doubt or (self.found_it_down and not isinstance(error, NotConnected))
+                if error.status == 429 and error.retry_after is not None:
+                    self._pause_after(error, FIRST_PAUSE_SECONDS)
+                elif self.found_it_down and error.status != 500 and (pause := next(pauses, None)):
+                    self._pause_after(error, pause)
+                else:
                     raise
-                self._pause_after(error, FIRST_PAUSE_SECONDS)
 
     def wait(self, for_gpu: bool) -> None:
         """Until it is done or has failed. Raises RemoteError when the time is up, or if the server refuses."""
@@ -76,10 +85,11 @@ class Submission:
                 time.sleep(min(pause, left))
             pause = min(pause * 1.5, LONGEST_PAUSE_SECONDS)
 
-    def _ask(self, path: str, body: Any = None) -> dict[str, Any]:
+    def _ask(self, path: str, body: Any = None, more_headers: dict[str, str] | None = None) -> dict[str, Any]:
         left = max(round(self._deadline - time.monotonic()), LEAST_PATIENCE_SECONDS)
         patience = PATIENCE_SECONDS if body else min(PATIENCE_SECONDS, left)
-        state = parsed(ask(self.server, Call(path, language_header(self._language), patience, body)).body)
+        headers = language_header(self._language) | (more_headers or {})
+        state = parsed(ask(self.server, Call(path, headers, patience, body)).body)
         if not isinstance(state, dict):
             raise RemoteError(NOT_A_DRAFT)
         return state

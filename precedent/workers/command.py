@@ -3,20 +3,26 @@
 import signal
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import click
 
 from equivalence.runner import gpu_present, unavailable
-from precedent.startup import prepared
+from precedent import heartbeat
+from precedent.startup import django_started
 from precedent.workers.supervisor import supervising
+from precedent.workers.waiting import prepare_patiently
 
 
-def work(named: str | None, concurrency: int) -> None:
+def work(named: str | None, concurrency: int, heartbeat_file: Path | None = None) -> None:
     """Run workers until SIGTERM or Ctrl-C."""
     stop_on_signals()
     with suppress(KeyboardInterrupt):
-        with prepared():
+        with django_started():
             queues = default_queues() if named is None else _chosen(named)
+            if heartbeat_file:
+                heartbeat.keep(heartbeat_file, queues)
+        prepare_patiently()
         with supervising(queues * concurrency):
             click.echo(f"Serving the queues {', '.join(queues)}, {concurrency} at a time each.")
             if "examples" in queues:

@@ -43,19 +43,29 @@ def supervising(queues: list[str]) -> Iterator[None]:
 def _sweep(stopping: threading.Event, broker_is_ready: threading.Event) -> None:
     from jobs import broker, recovery
 
+    chores = (broker.tidy, recovery.Sweeper().sweep)
     failing: set[object] = set()
     while not stopping.is_set():
-        for chore in (broker.tidy, recovery.sweep):
+        for chore in chores:
             try:
                 chore()
                 failing.discard(chore)
-            except Exception:  # Whatever is down, the sweep must be there when it comes back.
+            except Exception as error:  # Whatever is down, the sweep must be there when it comes back.
                 if chore not in failing and not stopping.is_set():
-                    logger.exception("A sweep failed, and will be tried until it works")
+                    _log_failure("A sweep failed, and will be tried until it works", error)
                 failing.add(chore)
                 connection.close()
             broker_is_ready.set()
         stopping.wait(settings.SWEEP_SECONDS)
+
+
+def _log_failure(what: str, error: Exception) -> None:
+    from jobs.outages import outage_behind
+
+    if cause := outage_behind(error):
+        logger.warning("%s. The database is away: %s", what, cause)
+    else:
+        logger.error("%s", what, exc_info=error)
 
 
 class _Slot:
@@ -71,8 +81,8 @@ class _Slot:
             began = time.monotonic()
             try:
                 self._run_one()
-            except Exception:
-                logger.exception("The worker for %s could not be started or cleared away", self.queue)
+            except Exception as error:
+                _log_failure(f"The worker for {self.queue} could not be started or cleared away", error)
             finally:
                 connection.close()
             died_young = time.monotonic() - began < MAX_PAUSE_SECONDS

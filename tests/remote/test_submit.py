@@ -45,6 +45,23 @@ def test_it_waits_through_a_restart_and_the_rate_limit(team, pauses):
     assert f"Sent: {team.url}/drafts/{ID}/" in result.stderr
 
 
+def test_a_draft_is_sent_again_under_one_key_until_the_server_is_back(team, pauses):
+    down = answer({"detail": "No database."}, 503, Retry_After="7")
+    team.drafts = [HANG_UP, answer(b"<html>", 502), down, ACCEPTED, state("done")]
+    for _ in range(2):
+        assert precedent("submit", "guide.md").exit_code == 1
+        team.drafts = [ACCEPTED, state("done")]
+    keys = [request.headers["Idempotency-Key"] for request in team.requests if request.command == "POST"]
+    assert (keys[:4], len(set(keys)), pauses) == (keys[:1] * 4, 2, [1, 2, 7])
+
+
+def test_a_server_that_stays_down_is_waited_for_once(project, team, pauses):
+    project.write("other.md", DRAFT)
+    team.drafts = [HANG_UP]
+    result = precedent("submit", "guide.md", "other.md")
+    assert (result.exit_code, result.stderr.count("If the draft arrived"), sum(pauses)) == (2, 2, 60)
+
+
 def test_the_settings_hold_and_the_server_is_told_the_place_in_the_repository(project, team):
     project.write("precedent.toml", 'repository = "a/b"\nseverity = { plain-words = "note" }\nexclude = ["guide.md"]')
     page = project.write("docs/page.md", DRAFT.replace("\n", "\r\n").encode("gb18030")).absolute()
@@ -64,7 +81,7 @@ def test_a_finding_is_shown_though_the_rulebook_could_not_be_fetched(team):
 @pytest.mark.parametrize(
     ("replies", "cause"),
     [
-        ([HANG_UP], "If the draft arrived, it is listed at"),
+        ([answer({"detail": "A bug."}, 500)], "If the draft arrived, it is listed at"),
         ([answer({"detail": "Delete a draft first."}, 429)], "Delete a draft first."),
         ([answer({"detail": "Tomorrow."}, 429, Retry_After="80000")], "Tomorrow."),
         ([answer({"id": "../../admin"}, 202)], "not a draft"),
