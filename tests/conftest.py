@@ -7,6 +7,7 @@ from django.conf import settings as django_settings
 from hypothesis import HealthCheck, settings
 from whitenoise.middleware import WhiteNoiseMiddleware
 
+from bootstrap import tools
 from tests import production
 from tests.api.schema import responses_held_to_schema  # noqa: F401
 from tests.server import processes
@@ -55,6 +56,8 @@ def is_wanted(item, config):
         return False
     # Neither Debian nor PyPI has its makers' build, so its absence is no failure. scripts/test says that it is absent.
     if item.get_closest_marker("actionlint") and not shutil.which("actionlint"):
+        return False
+    if item.get_closest_marker("compose") and not tools.command("docker-compose", config.rootpath):
         return False
     return not config.getoption("database_only") or uses_database(item)
 

@@ -11,7 +11,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from bootstrap import actionlint, postgres, system
+from bootstrap import postgres, system, tools
 from bootstrap.environment import Environment
 from bootstrap.processes import SetupError, give_way, run, say, started
 
@@ -86,8 +86,7 @@ def run_checks(environment: Environment, arguments: Sequence[str], missing: Sequ
     outcomes |= {title: Outcome.MISSING for package, title in TESTS_THAT_NEED.items() if package in missing}
     if environment.lacking_frameworks():
         outcomes["tests of examples"] = Outcome.MISSING
-    if not actionlint.find(environment.root):
-        outcomes["actionlint"] = Outcome.NOT_RUN
+    outcomes |= dict.fromkeys(tools.missing(environment.root), Outcome.NOT_RUN)
     return summarise(outcomes)
 
 
@@ -105,9 +104,7 @@ def isolated_variables(environment: Environment, folder: str) -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if not name.startswith(tuple(hidden))} | {
         "PRECEDENT_DATA_DIR": folder,
         "PRECEDENT_CACHE_DIR": folder,
-        "PATH": os.pathsep.join(
-            [str(environment.programs), *os.get_exec_path(), str(actionlint.folder(environment.root))]
-        ),
+        "PATH": os.pathsep.join([str(environment.programs), *os.get_exec_path(), str(tools.folder(environment.root))]),
     }
 
 

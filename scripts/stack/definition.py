@@ -60,6 +60,11 @@ def mounts(name: str) -> dict[str, str | None]:
     return temporary | {mount.split(":")[1]: mount.split(":")[0] for mount in entry.get("volumes", [])}
 
 
+def seccomp_profile(name: str) -> Path | None:
+    options = dict(option.split("=", 1) for option in written()[name]["security_opt"])
+    return ROOT / options["seccomp"] if "seccomp" in options else None
+
+
 def image_variables() -> dict[str, str]:
     lines = re.findall(r"^ENV (.+)", (ROOT / "Dockerfile").read_text(encoding="utf-8"), re.MULTILINE)
     return dict(pair.split("=", 1) for line in lines for pair in shlex.split(line))

@@ -18,7 +18,7 @@ import psutil
 
 from bootstrap import postgres
 from bootstrap.processes import is_root
-from stack import database, definition, trees
+from stack import confining, database, definition, trees
 from stack.definition import Service, StackError
 
 START_SECONDS = 300
@@ -30,6 +30,7 @@ class Stack:
     """`env` stands for .env, and `extra` is added to the environment of every service of Precedent's own.
 
     With no `services`, those without a profile start. `checks-2` names a second copy of `checks`.
+    With `seccomp`, a service that has a profile of its own runs under it.
     """
 
     def __init__(
@@ -38,8 +39,10 @@ class Stack:
         env: Mapping[str, str] | None = None,
         services: Sequence[str] | None = None,
         extra: Mapping[str, str] | None = None,
+        *,
+        seccomp: bool = False,
     ) -> None:
-        self.folder, self.extra = folder.resolve(), dict(extra or {})
+        self.folder, self.extra, self.seccomp = folder.resolve(), dict(extra or {}), seccomp
         self.env = {"POSTGRES_PASSWORD": secrets.token_hex(), **(env or {})}
         usual = [name for name, entry in definition.written().items() if "profiles" not in entry]
         self.services = usual if services is None else [*services]
@@ -76,7 +79,7 @@ class Stack:
         if self.processes(name):
             raise StackError(f"{name} is running already")
         shutil.rmtree(self.folder / name, ignore_errors=True)
-        command = self.service(name).command
+        command = self._confined(name, self.service(name).command)
         options = self._options(name)
         if name == "db":
             if not (self._cluster / "data").exists():
@@ -123,7 +126,8 @@ class Stack:
 
     def run(self, name: str, *command: str, **options: Any) -> subprocess.CompletedProcess[str]:
         """As `docker compose exec`, but the service need not be running."""
-        return subprocess.run(command, capture_output=True, encoding="utf-8", **(self._options(name) | options))
+        options = {"capture_output": True, "encoding": "utf-8"} | self._options(name) | options
+        return subprocess.run(self._confined(name, [*command]), **options)
 
     def log(self, name: str) -> str:
         return self._log_file(name).read_text(encoding="utf-8", errors="replace")
@@ -146,6 +150,10 @@ class Stack:
             return re.sub(rf"(?<![\w/])({'|'.join(places)})\b", lambda place: str(places[place[0]]), text)
 
         return definition.service(_original(name), self.env, move)
+
+    def _confined(self, name: str, command: list[str]) -> list[str]:
+        profile = definition.seccomp_profile(_original(name))
+        return confining.confined(profile, command) if self.seccomp and profile else command
 
     def _places(self, name: str) -> dict[str, Path]:
         return {

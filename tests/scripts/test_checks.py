@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from bootstrap import actionlint, checks, processes, system
+from bootstrap import checks, processes, system, tools
 from bootstrap.environment import Environment
 
 URL = "postgres://throwaway"
@@ -76,19 +76,21 @@ def test_an_empty_postgresql_pass_is_allowed_only_for_a_chosen_subset(run_checks
     assert run_checks([0, 0, 0, 0, checks.PYTEST_SELECTED_NOTHING, 0], arguments)[0] == status
 
 
-def test_a_missing_actionlint_is_named_and_fails_nothing(run_checks, monkeypatch, tmp_path, capsys):
+def test_a_missing_tool_is_named_and_fails_nothing(run_checks, monkeypatch, tmp_path, capsys):
     monkeypatch.setenv("CI", "true")
     monkeypatch.setenv("PATH", str(tmp_path))
-    actionlint.ensure(tmp_path)
+    tools.ensure(tmp_path)
     assert run_checks()[0] == 0
-    assert "actionlint            not run" in capsys.readouterr().err
+    said = capsys.readouterr().err
+    assert "actionlint            not run" in said and "docker-compose        not run" in said
 
 
 def test_the_checkouts_own_actionlint_is_on_the_tests_path(run_checks, monkeypatch, tmp_path, capsys):
     monkeypatch.setenv("PATH", str(tmp_path))
-    program = actionlint.folder(tmp_path) / "actionlint"
+    program = tools.folder(tmp_path) / "actionlint"
     program.parent.mkdir(parents=True)
     program.touch(0o755)
+    program.with_name("docker-compose").touch(0o755)
     _, steps = run_checks()
     assert {shutil.which("actionlint", path=step["PATH"]) for step in steps} == {str(program)}
     assert "not run" not in capsys.readouterr().err
