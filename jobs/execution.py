@@ -9,7 +9,7 @@ from django.db import Error as DatabaseError
 from django.db import connection
 
 from equivalence.language import Text
-from jobs import selectors, services
+from jobs import job_log, selectors, services
 from jobs.attempt import Attempt, JobFailed, LeaseLost
 from jobs.kinds import KINDS
 from jobs.models import Job, State
@@ -37,6 +37,11 @@ def run_next(queue: str, worker: str = "in-process") -> bool:
 
 def run(job: Job, when_stuck: Callable[[], object] = lambda: None) -> None:
     """`when_stuck` is called, from another thread, if the handler runs on after it was told to stop."""
+    with job_log.logged(job):
+        _attempt(job, when_stuck)
+
+
+def _attempt(job: Job, when_stuck: Callable[[], object]) -> None:
     kind = KINDS.get(job.kind)
     if kind is None:
         services.retry_or_fail(services.held(job), job, _UNKNOWN)
