@@ -21,11 +21,11 @@ T = TypeVar("T")
 def examine() -> list[Finding]:
     redact = Redactor()  # First, since a bad setting is taken out of the environment.
     of_settings, malformed = configuration.start_django()
-    findings = [*of_settings, *_parts(malformed)]
+    findings = [*of_settings, *examine_parts(malformed)]
     return [replace(one, detail=redact(one.detail)) for one in findings]
 
 
-def _parts(malformed: set[str]) -> list[Finding]:
+def examine_parts(malformed: set[str]) -> list[Finding]:
     from precedent.doctor import examples, stores, workers  # They need Django's apps.
 
     deadline = time.monotonic() + PATIENCE_SECONDS

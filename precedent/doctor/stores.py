@@ -31,7 +31,7 @@ def examine_database() -> tuple[Finding, Work | None]:
         # Setting the journal's mode would be a write.
         connection.settings_dict["OPTIONS"].pop("init_command", None)
     try:
-        finding = _migrations()
+        finding = migrations()
         return finding, Work(statistics.standings(), statistics.is_unswept()) if finding.status == Status.OK else None
     finally:
         connection.close()
@@ -44,7 +44,7 @@ def unusable_database(cause: str) -> Finding:
     return Finding("database", Status.BROKEN, f"{_database_place()} cannot be used: {cause}", remedy)
 
 
-def _migrations() -> Finding:
+def migrations() -> Finding:
     executor, place = MigrationExecutor(connection), _database_place()
     loader = executor.loader
     if lacking := executor.migration_plan(loader.graph.leaf_nodes()):
