@@ -5,11 +5,9 @@ from typing import Any
 from gunicorn import glogging
 
 from precedent.logs.setup import configuration, configure
-from precedent.web.starting import or_exit
 
 
 class Logger(glogging.Logger):  # type: ignore[misc]
     def setup(self, cfg: Any) -> None:
         super().setup(cfg)
-        with or_exit():
-            configure(configuration())
+        configure(configuration())

@@ -22,6 +22,7 @@ wsgi_app = "precedent.web.starting:application()"
 preload_app = True
 worker_class = "gthread"
 with starting.or_exit():
+    starting.read_settings()
     workers, threads = starting.processes_and_threads()
 logger_class = "precedent.logs.for_gunicorn.Logger"
 sharing.begin()

@@ -8,6 +8,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from wsgiref.types import WSGIApplication
 
 import click
@@ -34,6 +35,12 @@ def or_exit() -> Iterator[None]:
     except (click.ClickException, ImproperlyConfigured) as error:
         click.ClickException(str(error)).show()
         sys.exit(COULD_NOT_RUN)
+
+
+def read_settings() -> None:
+    """Before gunicorn sets up the log, which reads some of them and would end in a traceback."""
+    environment.prepare_data_dir()
+    import_module("precedent.settings")
 
 
 def processes_and_threads() -> tuple[int, int]:
