@@ -33,7 +33,7 @@ class _Judging:
         self.remaining = list(run.results.filter(verdict_json=""))
 
     def to_the_end(self) -> None:
-        # A second sandbox is tried, because the first was started long ago, and may have been killed as it warmed.
+        # A second sandbox is tried, because the template of the first may have been killed as it warmed.
         obstacle = unavailable(self.device) or (self._use_a_sandbox() and self._use_a_sandbox())
         if obstacle and self._seconds_left <= 0:
             self._finish(_out_of_time())
@@ -51,7 +51,7 @@ class _Judging:
         self.attempt.report(self.total - len(self.remaining), self.total)
         if self._seconds_left <= 0:
             return _out_of_time()
-        with runners.borrow(self.device, warmed=not self.attempt.job.low_priority) as runner:
+        with runners.borrow(self.device) as runner:
             self.attempt.on_stop(runner.close)
             deadline = threading.Timer(self._seconds_left, runner.close)
             deadline.start()

@@ -1,4 +1,4 @@
-"""A worker process's sandboxes. One is warmed ahead of time, serves one run, and is closed."""
+"""A worker process's sandboxes. Each serves one run, and is copied from a template that was warmed ahead of time."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,44 +6,39 @@ from contextlib import contextmanager
 from equivalence.language import Text
 from equivalence.pair import Device
 from equivalence.runner import Runner, engine_version, unavailable
+from equivalence.sandbox import Templates
 from experiments.signals import engine_started
 
-_spares: dict[Device, Runner] = {}
+_templates: dict[Device, Templates] = {}
 _open: set[Runner] = set()
 
 
 def prepare(device: Device) -> Text | None:
-    """From now on keep a sandbox ready, or say why there can be none."""
+    """From now on keep a template ready, or say why there can be none."""
     if problem := unavailable(device):
         return problem
-    _spares[device] = _new(device)
+    _templates[device] = Templates()
+    with borrow(device):  # The first sandbox starts the warm-up, which outlasts it.
+        pass
     if device == "cpu":
         engine_started.send(None, version=engine_version())
     return None
 
 
 @contextmanager
-def borrow(device: Device, *, warmed: bool) -> Iterator[Runner]:
-    """The next spare is made only afterwards, so that warming it takes neither time nor memory from this run."""
-    spare = _spares.pop(device, None) if warmed else None
-    runner = spare or _new(device)
+def borrow(device: Device) -> Iterator[Runner]:
+    runner = Runner(device, templates=_templates.get(device))
+    _open.add(runner)
     try:
         yield runner
     finally:
         runner.close()
         _open.discard(runner)
-        if spare:
-            _spares[device] = _new(device)
 
 
 def close_all() -> None:
-    _spares.clear()
     for runner in list(_open):
         runner.close()
     _open.clear()
-
-
-def _new(device: Device) -> Runner:
-    runner = Runner(device)
-    _open.add(runner)
-    return runner
+    while _templates:
+        _templates.popitem()[1].close()

@@ -15,7 +15,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from equivalence.sandbox import kernel, parent
+from equivalence.sandbox import copier, kernel, parent
 from equivalence.sandbox.plan import Plan
 
 
@@ -54,7 +54,10 @@ def _be_parent(plan: Plan, control: socket.socket) -> NoReturn:
     try:
         os.setpgid(0, 0)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        parent.serve(plan, control)
+        if plan.is_template:
+            copier.serve(plan, control, keep=main)
+        else:
+            parent.serve(plan, control)
     except BaseException:
         traceback.print_exc()
     finally:

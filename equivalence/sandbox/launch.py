@@ -68,8 +68,12 @@ class Launch:
             self._complaint = str(error).encode(errors="replace")
             return
         with self._process as process:
-            while process.stderr and (more := os.read(process.stderr.fileno(), 65536)):
-                self._complaint = (self._complaint + more)[-2000:]
+            if process.stderr:
+                self._listen(process.stderr.fileno())
+
+    def _listen(self, complaints: int) -> None:
+        while more := os.read(complaints, 65536):
+            self._complaint = (self._complaint + more)[-2000:]
 
     @property
     def has_died(self) -> bool:
@@ -100,8 +104,15 @@ class Launch:
                         self._thread.join(SECONDS_OF_GRACE)
             if self._ready:
                 return
+        raise cannot_start(self._why_not_started().decode(errors="replace").strip().rpartition("\n")[2])
+
+    def _why_not_started(self) -> bytes:
         self.end()
-        raise cannot_start(self._complaint.decode(errors="replace").strip().rpartition("\n")[2])
+        return self._complaint
+
+    def _kill(self) -> None:
+        if self._process:
+            self._process.kill()
 
     def hang_up(self) -> None:
         """Tells the keeper to end everything, without waiting for it."""
@@ -113,8 +124,8 @@ class Launch:
         with self._ending:
             self.hang_up()
             self._thread.join(SECONDS_OF_GRACE)
-            if self._thread.is_alive() and self._process:
-                self._process.kill()
+            if self._thread.is_alive():
+                self._kill()
                 self._thread.join(SECONDS_OF_GRACE)
             self._lifeline.close()
             with suppress(OSError):

@@ -15,6 +15,7 @@ from equivalence.sandbox.limits import Limits
 from equivalence.sandbox.plan import Plan
 from equivalence.sandbox.probe import missing_parts
 from equivalence.sandbox.reply import PARENT_LOST, Ending, Reply
+from equivalence.sandbox.templates import Templates
 
 CLOSED = Text("沙箱已关闭。", "The sandbox was closed.")
 
@@ -25,6 +26,7 @@ class Sandbox:
     `warm` names a function that runs once, before any fork. The constructor does not wait for it.
     Both are imported from this package, the installed packages or `import_folders`.
     `isolated=False` keeps the protocol and some limits, but has no walls.
+    With `templates`, an isolated sandbox is copied from one of them, and needs no warm-up of its own.
 
     It belongs to the process that made it: a fork of that process must make its own.
     """
@@ -38,9 +40,11 @@ class Sandbox:
         gpu: bool = False,
         isolated: bool = True,
         import_folders: Sequence[Path] = (),
+        templates: Templates | None = None,
     ) -> None:
         self._plan = Plan(entry, warm, limits, gpu, isolated)
         self._import_folders = tuple(import_folders)
+        self._start = templates.copy if templates and isolated else Launch
         self._lock = threading.Lock()
         self._launches: set[Launch] = set()
         self._closed = False
@@ -104,7 +108,7 @@ class Sandbox:
     def _launch(self) -> Launch:
         if self._closed:
             raise Unavailable(CLOSED)
-        launch = Launch(self._plan, self._import_folders)
+        launch = self._start(self._plan, self._import_folders)
         self._launches.add(launch)
         return launch
 

@@ -128,13 +128,18 @@ class Call:
         return True
 
 
-def serve(plan: Plan, control: socket.socket) -> None:
-    """Returns when the owner hangs up."""
-    syscalls = Filter(gpu=plan.gpu) if plan.isolated else None
-    entry = pkgutil.resolve_name(plan.entry)
+def warm_up(plan: Plan) -> child.Entry:
+    entry: child.Entry = pkgutil.resolve_name(plan.entry)
     if plan.warm:
         pkgutil.resolve_name(plan.warm)()
     gc.freeze()  # or a child's first collection would copy every page
+    return entry
+
+
+def serve(plan: Plan, control: socket.socket) -> None:
+    """Returns when the owner hangs up."""
+    syscalls = Filter(gpu=plan.gpu) if plan.isolated else None
+    entry = warm_up(plan)
 
     woken, waker = socket.socketpair()
     waker.setblocking(False)

@@ -2,7 +2,7 @@
 
 import json
 import struct
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Self
 
 from equivalence.sandbox.limits import Limits
@@ -13,6 +13,8 @@ NOBODY = 65534
 # the child's channel, and one on which the parent sends a Report. Shutting down the latter cancels the call.
 READY = b"!"
 ORDER = struct.Struct("d")
+# A template says nothing. Each COPY brings a new sandbox's control socket, its lifeline and its standard error.
+COPY = b"+"
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +24,10 @@ class Plan:
     limits: Limits
     gpu: bool
     isolated: bool
+    is_template: bool = False
+
+    def of_a_copy(self) -> Self:
+        return replace(self, warm=None, is_template=False)
 
     def dumps(self) -> str:
         return json.dumps(asdict(self))

@@ -32,8 +32,8 @@ def engine(monkeypatch):
     class Scripted:
         answers, asked, made = [], [], []
 
-        def __init__(self, device):
-            self.closed = threading.Event()
+        def __init__(self, device, templates):
+            self.closed, self.templates = threading.Event(), templates
             self.close = self.closed.set
             self.made.append(self)
 
@@ -70,23 +70,24 @@ def test_verdicts_appear_one_by_one_and_a_retry_resumes(engine):
     assert engine.asked == [(0, A), (0, B), (1, B), (1, C)]
 
 
-def test_a_warm_sandbox_serves_one_run_and_never_a_dispute(engine):
+def test_each_run_gets_its_own_copy_of_the_template(engine):
     runners.prepare("cpu")
     services.start([A], "cpu")
     services.start([B], "cpu", low_priority=True)
-    sandboxes_during_the_run = []
-    engine.answers += [lambda _: sandboxes_during_the_run.append(len(engine.made)) or SAME, SAME]
+    engine.answers += [SAME, SAME]
     assert run_next("examples") and run_next("examples")
-    assert (engine.asked, sandboxes_during_the_run) == ([(0, A), (2, B)], [1])
-    assert [runner.closed.is_set() for runner in engine.made] == [True, False, True]
+    assert engine.asked == [(1, A), (2, B)]
+    assert all(runner.closed.is_set() for runner in engine.made)
+    (templates,) = {runner.templates for runner in engine.made}
+    assert templates is not None
 
 
-def test_a_spare_sandbox_that_died_costs_the_next_draft_nothing(engine):
+def test_a_template_that_died_costs_the_next_draft_nothing(engine):
     runners.prepare("cpu")
     experiment = services.start([A, B], "cpu")
     engine.answers += [Unavailable(NO_SANDBOX), SAME, SAME]
     run_next("examples")
-    assert (verdicts(experiment), engine.asked) == ([SAME, SAME], [(0, A), (1, A), (1, B)])
+    assert (verdicts(experiment), engine.asked) == ([SAME, SAME], [(1, A), (2, A), (2, B)])
 
 
 def test_a_sandbox_that_cannot_start_ends_the_run_with_its_reason(engine):

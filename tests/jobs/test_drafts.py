@@ -97,9 +97,11 @@ class TestWokenByMessages:
 
     def test_cancelling_kills_the_sandbox_and_not_the_worker(self, client, folder):
         (worker,) = workers_of(client.server.process, "examples")
+        client.finished(client.submit())
+        template = set(worker.children(recursive=True))
         draft = client.submit(PAGE.replace("y = torch.cos(x)", "import time; time.sleep(3600); y = torch.cos(x)"))
         until(lambda: client.call(f"drafts/{draft}/")["examples"][0]["verdict"])
-        sandbox = worker.children()
+        sandbox = set(worker.children(recursive=True)) - template
         client.call(f"drafts/{draft}/cancel/", {})
         until(lambda: sandbox and are_gone(sandbox))
         assert [example["verdict"] for example in client.finished(draft)["examples"]] == ["equivalent", None]

@@ -1,8 +1,9 @@
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from equivalence.sandbox import Sandbox, missing_sandbox
+from equivalence.sandbox import Sandbox, Templates, missing_sandbox
 
 ENTRIES = Path(__file__).parent / "entries"
 
@@ -42,9 +43,15 @@ def start():
         sandbox.close()
 
 
-@pytest.fixture(scope="module")
-def walled():
-    with Snippets() as sandbox:
+@pytest.fixture
+def templates():
+    with closing(Templates()) as templates:
+        yield templates
+
+
+@pytest.fixture(scope="module", params=["started", "copied"])
+def walled(request):
+    with closing(Templates()) as made, Snippets(templates=made if request.param == "copied" else None) as sandbox:
         yield sandbox
 
 

@@ -1,0 +1,79 @@
+"""Sandboxes that are copied from a template. test_walls.py tries their walls."""
+
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import psutil
+import pytest
+
+from equivalence.errors import Unavailable
+from equivalence.sandbox import Limits
+from tests.equivalence.sandbox.processes import are_gone, descendants, named, wait_for
+
+
+def test_copies_share_one_warm_up_and_nothing_that_came_after(start, templates):
+    first, second = (start(warm="snippets:warm", templates=templates) for _ in range(2))
+    code = (
+        "import snippets\nyield [len(snippets.warmed_in), id(snippets), os.listdir()]\nsnippets.warm()\nopen('f', 'w')"
+    )
+    assert first.value(code) == second.value(code) == [1, first.value(code)[1], []]
+    with ThreadPoolExecutor() as pool:
+        calls = [pool.submit(one.reply, "wait_as('copied')") for one in (first, second)]
+        wait_for(lambda: len(named("copied")) == 2)
+        children = named("copied")
+        parents = [child.parent() for child in children]
+        for kind in ("user", "pid", "mnt"):
+            assert len({Path(f"/proc/{parent.pid}/ns/{kind}").readlink() for parent in parents}) == 2
+        assert all(child.nice() > psutil.Process().nice() or child.nice() == 19 for child in children)
+        first.close()
+        assert sorted(are_gone([parent]) for parent in parents) == [False, True]
+        templates.close()
+        second.close()
+    assert all(isinstance(call.exception(), Unavailable) for call in calls)
+    wait_for(lambda: are_gone([*children, *parents]))
+
+
+def test_a_copy_keeps_the_limits(start, templates):
+    sandbox = start(templates=templates, limits=Limits(memory=64 * 2**20))
+    assert sandbox.reply("kept = b'x' * (100 * MIB)\ntime.sleep(60)").ending == "memory"
+
+
+def test_closed_copies_leave_nothing_behind(start, templates):
+    def use_one():
+        with start(templates=templates) as sandbox:
+            assert sandbox.value("yield 1") == 1
+
+    use_one()
+    before, descriptors = descendants(), psutil.Process().num_fds()
+    for _ in range(3):
+        use_one()
+    wait_for(lambda: descendants() <= before)
+    assert psutil.Process().num_fds() <= descriptors
+
+
+def test_closing_a_copy_neither_waits_for_the_warm_up_nor_ends_it(start, templates):
+    sandbox = start(warm="snippets:warm_for_ever", templates=templates)
+    with ThreadPoolExecutor() as pool:
+        call = pool.submit(sandbox.reply, "yield 1")
+        template = wait_for(lambda: named("warming"))
+        sandbox.close()
+    with pytest.raises(Unavailable, match="was closed"):
+        call.result()
+    assert not are_gone(template)
+
+
+def test_a_failed_warm_up_says_why_each_time(start, templates):
+    for _ in range(2):
+        with pytest.raises(Unavailable, match="no such framework"):
+            start(warm="snippets:warm_badly", templates=templates).reply("yield 1")
+
+
+def test_a_template_that_was_killed_is_replaced(start, templates):
+    before = descendants()
+    with start(templates=templates) as sandbox:
+        sandbox.value("yield 1")
+    (outermost,) = set(psutil.Process().children()) - before
+    processes = descendants() - before
+    outermost.kill()
+    wait_for(lambda: are_gone(processes))
+    assert start(templates=templates).value("yield 2") == 2
