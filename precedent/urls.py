@@ -14,6 +14,8 @@ urlpatterns = [
     path("accounts/tokens/", token_views.make, name="make-token"),
     path("accounts/tokens/<int:pk>/revoke/", token_views.revoke, name="revoke-token"),
     path("admin/login/", signing_in.admin_sign_in),
+    # The theme's command palette is left out, and so is the view behind it.
+    path("admin/search/", admin.site.admin_view(admin.site.catch_all_view), {"url": "search/"}),
     path("admin/", admin.site.urls),
     path("", include("frontend.urls")),
 ]
