@@ -16,6 +16,8 @@ x-environment: &environment
   PGPASSWORD: &postgres-password ${POSTGRES_PASSWORD:?choose a database password and put it in .env}
   REDIS_URL: redis://redis:6379/0
   REDIS_PASSWORD: &redis-password ${REDIS_PASSWORD:-${POSTGRES_PASSWORD}}
+  # Only the web app signs anything. The others make a throwaway key here.
+  PRECEDENT_DATA_DIR: /tmp/precedent
   PRECEDENT_LOG_FORMAT: ${PRECEDENT_LOG_FORMAT:-json}
   PRECEDENT_LOG_LEVEL: ${PRECEDENT_LOG_LEVEL:-info}
   # Every worker sweeps too, so all must agree on what is due.
@@ -34,10 +36,7 @@ x-app: &app
   init: true
   environment: *environment
   networks: [inside]
-  # Only the web app signs anything. The others make a throwaway key in /data.
-  tmpfs:
-    - /tmp:size=1g,mode=1777
-    - /data:size=1m,mode=0700,uid=10001,gid=10001
+  tmpfs: ["/tmp:size=1g,mode=1777"]
   depends_on:
     migrate: {condition: service_completed_successfully}
     db: {condition: service_healthy}
@@ -80,6 +79,11 @@ services:
     <<: *app
     command: [precedent, migrate]
     restart: "no"
+    environment:
+      <<: *environment
+      # `precedent restore` runs here too, and a backup may not fit in memory.
+      TMPDIR: /data
+    volumes: [/data]
     healthcheck: {disable: true}
     depends_on:
       db: {condition: service_healthy}
@@ -91,6 +95,7 @@ services:
     stop_grace_period: 30s
     environment:
       <<: *environment
+      PRECEDENT_DATA_DIR: /data
       PRECEDENT_PUBLIC_URL: ${PRECEDENT_PUBLIC_URL:-}
       PRECEDENT_TRUSTED_PROXIES: ${PRECEDENT_TRUSTED_PROXIES:-}
       PRECEDENT_HSTS_DAYS: ${PRECEDENT_HSTS_DAYS:-}
@@ -112,7 +117,6 @@ services:
       PRECEDENT_GITHUB_CLIENT_SECRET: ${PRECEDENT_GITHUB_CLIENT_SECRET:-}
     networks: [inside, default]
     ports: ["${WEB_ADDRESS:-127.0.0.1:8000}:8000"]
-    tmpfs: ["/tmp:size=1g,mode=1777"]
     volumes: ["data:/data", "models:/models"]
     healthcheck:
       test:

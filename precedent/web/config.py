@@ -1,5 +1,6 @@
 """gunicorn's settings and hooks, by the names that it looks for."""
 
+import atexit
 import gc
 import socket
 import struct
@@ -26,6 +27,8 @@ with starting.or_exit():
     workers, threads = starting.processes_and_threads()
 logger_class = "precedent.logs.for_gunicorn.Logger"
 sharing.begin()
+# Not `on_exit`, which a start that fails never reaches.
+atexit.register(sharing.end)
 
 # For a process that hangs as a whole. With threads, no request is timed by this.
 timeout = 120
@@ -53,10 +56,6 @@ def when_ready(server: Any) -> None:
         click.echo(starting.greeting(server.LISTENERS[0].getsockname()))
     # A collection would write to every page that the processes could share.
     gc.freeze()
-
-
-def on_exit(server: Any) -> None:
-    sharing.end()
 
 
 def post_worker_init(worker: Any) -> None:

@@ -170,9 +170,13 @@ class Stack:
         return self.folder / f"{name}.log"
 
     def _end_all(self) -> None:
-        for name in reversed(self._started):
-            # A PostgreSQL that is killed leaves its shared memory behind.
-            self.stop(name) if name == "db" else self.kill(name)
+        for name, process in reversed(self._started.items()):
+            if name == "db":
+                # Its immediate shutdown, because one that is killed leaves its shared memory behind.
+                process.send_signal(signal.SIGQUIT)
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(STOP_SECONDS)
+            self.kill(name)
 
 
 def _original(name: str) -> str:
