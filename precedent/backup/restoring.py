@@ -23,10 +23,10 @@ def check_version(archive: Archive) -> None:
 
 
 def restore(archive: Archive, *, replace: bool = False, alter_misfits: bool = False) -> str:
-    """Returns a list of the values that were altered, one a line."""
+    """The caller holds `startup.alone`. Returns a list of the values that were altered, one a line."""
     check_version(archive)
     engine, misfits = engines.current(), Misfits(alter_misfits)
-    with startup.alone(), engine.rebuilding():
+    with engine.rebuilding():
         try:
             _clear(engine, replace)
             _load(engine, archive, misfits)

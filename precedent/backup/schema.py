@@ -24,7 +24,8 @@ def unknown(migrations: Collection[str]) -> list[str]:
 
 
 def tables_after(migrations: Collection[str]) -> Tables:
-    return _tables(MigrationLoader(None).project_state(_keys(migrations)))
+    keys: list[Any] = [tuple(migration.split(".", 1)) for migration in migrations]
+    return _tables(MigrationLoader(None).project_state(keys))
 
 
 def columns_of(model: type[Model]) -> dict[str, "Field[Any, Any]"]:
@@ -45,7 +46,8 @@ def present() -> list[str]:
 def create(migrations: Collection[str]) -> Tables:
     """In an empty database. Unlike the `migrate` command, this adds no content type, permission or group."""
     executor = MigrationExecutor(connection, _settle)
-    state = executor.migrate(_keys(migrations))
+    whole = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    state = executor.migrate(None, plan=[step for step in whole if str(step[0]) in migrations])
     state.clear_delayed_apps_cache()
     return _tables(state)
 
@@ -66,10 +68,6 @@ def _settle(action: str, *_details: object) -> None:
     """PostgreSQL alters no table whose foreign keys wait to be checked, which a commit would have done."""
     if action == "apply_success" and connection.vendor == "postgresql":
         connection.check_constraints()
-
-
-def _keys(migrations: Collection[str]) -> list[Any]:
-    return [tuple(migration.split(".", 1)) for migration in migrations]
 
 
 def _tables(state: ProjectState) -> Tables:

@@ -30,7 +30,7 @@ def restore(stream: IO[bytes], replace: bool, alter_misfits: bool, check: bool) 
     from precedent import environment
     from precedent.backup import BackupError, files
     from precedent.backup.archive import Archive
-    from precedent.startup import django_started
+    from precedent.startup import alone, django_started
 
     if stream.isatty():
         raise click.ClickException("Standard input is a terminal: redirect a backup into it.")
@@ -47,7 +47,8 @@ def restore(stream: IO[bytes], replace: bool, alter_misfits: bool, check: bool) 
                     click.echo(f"The backup is whole: {contents}.", err=True)
                     return
                 click.echo(f"Restoring {contents}.", err=True)
-                altered = restoring.restore(archive, replace=replace, alter_misfits=alter_misfits)
+                with alone():
+                    altered = restoring.restore(archive, replace=replace, alter_misfits=alter_misfits)
         except BackupError as error:
             raise click.ClickException(f"{error}\nNothing was changed.") from error
         except OSError as error:
