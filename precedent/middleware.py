@@ -89,7 +89,8 @@ def limit_body(get_response: Handler) -> Handler:
     """Django's own limit leaves out uploaded files, and answers 400 without a reason."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        length = str(request.META.get("CONTENT_LENGTH", ""))
+        # int() refuses thousands of digits, and twenty are over any limit.
+        length = str(request.META.get("CONTENT_LENGTH", "")).lstrip("0")[:20]
         if length.isdecimal() and int(length) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
             limit, detail = _body_limit(request)
             if int(length) > limit:

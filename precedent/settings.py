@@ -91,6 +91,8 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "precedent.middleware.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    # Before all that read the query or a cookie.
+    "precedent.unstorable.UnstorableMiddleware",
     "precedent.middleware.choose_language",
     "precedent.middleware.SlashMiddleware",
     "precedent.rate_limit.limit_rate",
