@@ -1,0 +1,1 @@
+"""Fuzzing the parsers that read what users send. See docs/fuzzing.md."""
