@@ -73,6 +73,8 @@ x-examples-worker: &examples-worker
     - systempaths=unconfined
   mem_limit: ${EXAMPLES_MEMORY:-6g}
   pids_limit: 2048
+  # Examples give way to pages and checks. Their niceness does not act across containers.
+  cpu_shares: 256
 
 services:
   migrate:

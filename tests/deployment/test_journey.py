@@ -45,11 +45,12 @@ paddle.abs(paddle.to_tensor([-1.0, 2.0]))
 ```
 """
 
-pytestmark = pytest.mark.skipif(
+needs_every_part = pytest.mark.skipif(
     not (postgres.find_programs() and shutil.which("redis-server") and shutil.which("bwrap"))
     or not (find_spec("torch") and find_spec("paddle")),
     reason="needs PostgreSQL, Redis, bubblewrap and both frameworks",
 )
+pytestmark = [needs_every_part, pytest.mark.embedded]
 
 
 @pytest.fixture(scope="module")
