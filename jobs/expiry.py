@@ -13,8 +13,8 @@ def expired_jobs() -> QuerySet[Job]:
     if not settings.KEEP_JOBS_DAYS:
         return Job.objects.none()
     old = Job.objects.filter(ended_at__lt=Now() - timedelta(days=settings.KEEP_JOBS_DAYS)).exclude(state__in=UNFINISHED)
-    # The admin's inbox shows the latest mining.
-    latest_of_each_kind = Job.objects.values("kind").annotate(latest=Max("pk")).values("latest")
+    # The admin's inbox shows the latest mining. Read now, or the deletion would scan the table while it holds its lock.
+    latest_of_each_kind = [latest for _kind, latest in Job.objects.values_list("kind").annotate(Max("pk"))]
     return old.filter(_is_not_the_last_turn(), *_unreferenced()).exclude(pk__in=latest_of_each_kind)
 
 

@@ -18,7 +18,8 @@ def _delete_unless_taken(rows: QuerySet[Any]) -> int:
     """Rows that another process is deleting are left to it."""
     with transaction.atomic():
         ours = list(rows.select_for_update(skip_locked=True).values_list("pk", flat=True))
-        return rows.model._default_manager.filter(pk__in=ours).delete()[1].get(rows.model._meta.label, 0)  # type: ignore[no-any-return]
+        rows.model._default_manager.filter(pk__in=ours).delete()
+    return len(ours)
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,8 @@ _SHAPES = [
         r"(/(?:setup|shared|invitation|confirm-email|reset/key)/+)[^\s/]+",
         # A query holds an OAuth code, a search, or such a link as `next`.
         r"(\?)[\w.%-]+=\S*",
+        # gunicorn quotes what it could not parse, which may be a header with a typo, or a body.
+        r"^(Invalid request from ip=\S* [^:\n]*: )[^\n]+",
         r"(\b(?:prec|gh[pousr]|github_pat)_)\w{20,}",
         r"((?:authorization|cookie)['\"]?[:=] ?)[^\n]+",
         r"((?:password|secret|token|precedent_session|precedent_csrf)(?:=|['\"]: ?))(?:'[^']*'|\"[^\"]*\"|\S+)",

@@ -185,6 +185,7 @@ def test_every_link_with_a_key_in_its_path_is_hidden():
         "host=db password=s3cr port=1",
         "{'PASSWORD': 'two s3cr words'}",
         "Invalid HTTP Header: 'Authorization: Bearer s3cr'",
+        "Invalid request from ip=::1: Invalid HTTP Header: 'Cookie a=s3cr'",
         "{'HTTP_COOKIE': 'a=1; other=s3cr'}",
         "gho_s3cr" + "x" * 30,
     ],
