@@ -28,9 +28,9 @@ def _is_not_the_last_turn() -> Q:
     )
 
 
-def _unreferenced() -> list[Exists]:
+def _unreferenced() -> list[Q]:
     """A draft, a run, an upload or a sync reads its state from its job. So will whatever comes to point at one."""
     fields = Job._meta.get_fields(include_hidden=True)
     # A many-to-many field is there twice: as itself, and as the foreign key of its table.
     keys = [one.field for one in fields if isinstance(one, ForeignObjectRel) and not one.many_to_many]
-    return [~Exists(key.model._base_manager.filter(**{key.name: OuterRef("pk")})) for key in keys]
+    return [Q(~Exists(key.model._base_manager.filter(**{key.name: OuterRef("pk")}))) for key in keys]

@@ -9,7 +9,7 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from precedent.metrics.sharing import FOLDER_VARIABLE
 
 # Several processes cannot give them, and one process should say the same.
-disable_created_metrics()
+disable_created_metrics()  # type: ignore[no-untyped-call]
 
 _own = CollectorRegistry()
 _answered = Counter("precedent_http_requests", "Requests answered.", ("method", "route", "status"), registry=_own)
@@ -29,5 +29,5 @@ def count(method: str, route: str, status: int, seconds: float) -> None:
 
 def collect() -> Iterable[Metric]:
     """Of every process that this server has had."""
-    source = MultiProcessCollector(None) if FOLDER_VARIABLE in os.environ else _own
+    source = MultiProcessCollector(None) if FOLDER_VARIABLE in os.environ else _own  # type: ignore[no-untyped-call]
     return source.collect()
