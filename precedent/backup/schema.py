@@ -71,6 +71,6 @@ def _settle(action: str, *_details: object) -> None:
 
 
 def _tables(state: ProjectState) -> Tables:
-    models = [MigrationRecorder.Migration, *state.apps.get_models(include_auto_created=True)]
+    models: list[Any] = [MigrationRecorder.Migration, *state.apps.get_models(include_auto_created=True)]
     stored = {model._meta.db_table: model for model in models if model._meta.managed and not model._meta.proxy}
     return dict(sorted(stored.items()))
