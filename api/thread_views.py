@@ -1,4 +1,3 @@
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -18,11 +17,7 @@ from reviews.models import Thread
 
 
 def _serialized(threads: Sequence[Thread], request: Request) -> Any:
-    links = asked.trusted_links(request.user).filter(thread__in=threads).order_by("-score", "pk")
-    known, conventions = rulebook_for(request.user).by_id, defaultdict(list)
-    for thread, id in links.values_list("thread", "convention__slug"):
-        if id in known:
-            conventions[thread].append(id)
+    conventions = asked.in_threads(threads, rulebook_for(request.user).by_id)
     return ThreadSerializer(threads, many=True, context={"request": request, "asked": conventions}).data
 
 
@@ -45,7 +40,7 @@ class ThreadView(GenericAPIView[Any]):
     @described("get_thread", serializer_class)
     def get(self, request: Request, id: int) -> Response:
         """One review thread, with its comments."""
-        thread = selectors.with_comments(selectors.visible_threads(request.user)).filter(pk=id).first()
+        thread = selectors.few_with_comments(selectors.visible_threads(request.user)).filter(pk=id).first()
         if thread is None:
             raise NotFound(_("Nothing has the id %(id)s.") % {"id": id})
         return Response(_serialized([thread], request)[0])

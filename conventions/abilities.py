@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 from functools import lru_cache
 
+from conventions.remembering import derived
 from validator.checks import is_checked
 from validator.examples import validate_example
 from validator.reading import UnreadableError
@@ -28,7 +29,7 @@ class ByContent:
 
 def is_fixable(convention: Convention) -> bool:
     """Whether its check offers a fix, safe or not, for any of its bad examples."""
-    return is_checked(convention) and _offers_a_fix(ByContent(convention))
+    return is_checked(convention) and derived(convention, "fixable", lambda: _offers_a_fix(ByContent(convention)))
 
 
 @lru_cache(maxsize=4096)

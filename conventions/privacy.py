@@ -8,7 +8,9 @@ from django.contrib.auth.models import User
 from django.db.models import Q
 from django.db.models.functions import Lower
 
+from conventions import sight
 from conventions.models import SealedName
+from conventions.remembering import until_changed
 from reviews.models import Repository, RepositoryName
 from reviews.selectors import Viewer, is_maintainer
 from validator.rulebook import Convention, Dispute, Entry, Evidence, Rulebook
@@ -17,8 +19,9 @@ Names = frozenset[str]
 AnyEntry = TypeVar("AnyEntry", bound=Entry)
 
 
+@until_changed(*sight.MODELS, SealedName, key=sight.who, most=sight.MOST_VIEWERS)
 def hidden_names(user: Viewer | None) -> Names:
-    """The present and former names, in lower case, of the repositories that the user may not see. One query."""
+    """The present and former names, in lower case, of the repositories that the user may not see."""
     if user and is_maintainer(user):
         return frozenset()
     private, sealed = Repository.objects.filter(is_private=True).order_by(), SealedName.objects.order_by()

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from functools import lru_cache
 
+from conventions.remembering import derived
 from conventions.search.terms import terms
 from validator.rulebook import Convention, Rulebook
 
@@ -13,6 +14,11 @@ _LEAST_LIKENESS = 0.08
 
 def related(convention: Convention, rulebook: Rulebook) -> list[Convention]:
     """Those that share a dispute with it, then those for the same kind of document that share its rarer words."""
+    ids = derived(convention, ("related", rulebook.version), lambda: _nearest(convention, rulebook))
+    return [rulebook.by_id[id] for id in ids]
+
+
+def _nearest(convention: Convention, rulebook: Rulebook) -> list[str]:
     words = {one.id: _words_of(one) for one in rulebook.conventions}
     spread = Counter(word for found in words.values() for word in found)
     weight = {word: math.log(1 + len(words) / count) for word, count in spread.items()}
@@ -25,7 +31,7 @@ def related(convention: Convention, rulebook: Rulebook) -> list[Convention]:
         return likeness + (other.id in partners)
 
     scores = [(nearness(one), one) for one in rulebook.conventions if one.in_force and one.id != convention.id]
-    return [one for score, one in sorted(scores, key=lambda pair: -pair[0])[:MOST] if score >= _LEAST_LIKENESS]
+    return [one.id for score, one in sorted(scores, key=lambda pair: -pair[0])[:MOST] if score >= _LEAST_LIKENESS]
 
 
 def _words_of(convention: Convention) -> frozenset[str]:

@@ -7,9 +7,10 @@ from typing import Any
 
 from django.db.models import Prefetch, Q, QuerySet
 
-from conventions import privacy, renames, stored
+from conventions import privacy, renames, sight, stored
 from conventions.history import snapshots
-from conventions.models import Convention, Dispute
+from conventions.models import Convention, Dispute, SealedName
+from conventions.remembering import until_changed
 from reviews.selectors import Viewer
 from reviews.text import storable
 from validator import rulebook
@@ -58,6 +59,7 @@ def current_rulebook() -> Rulebook:
     return _built()[0]
 
 
+@until_changed(*stored.MODELS, *sight.MODELS, SealedName, key=sight.who, most=sight.MOST_VIEWERS)
 def rulebook_for(user: Viewer | None) -> Rulebook:
     """Without what this user, or with None the public, may not see. A pattern has every name of its repositories."""
     whole, views = _built()

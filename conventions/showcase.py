@@ -6,6 +6,7 @@ from functools import lru_cache
 from rapidfuzz.distance import Indel
 
 from conventions.abilities import ByContent
+from conventions.remembering import derived
 from validator.catalogue import shipped_rulebook
 from validator.examples import validate_example
 from validator.fixing import apply_safe_fixes
@@ -42,7 +43,7 @@ class Showcase:
 
 
 def of(convention: Convention) -> Showcase:
-    return _showcase(ByContent(convention))
+    return derived(convention, "showcase", lambda: _showcase(ByContent(convention)))
 
 
 @lru_cache(maxsize=4096)

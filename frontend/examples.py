@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import accumulate, groupby
 
 from conventions import showcase
+from conventions.remembering import derived
 from frontend.differences import Block, Line, compare, text_of
 from validator.reading import normalise
 from validator.rulebook import Convention
@@ -12,12 +13,16 @@ from validator.rulebook import Convention
 _MAX_DIFF_LINES, _MAX_DIFF_WIDTH = 8, 200
 _MAX_SHORT_WIDTH = 80
 
-# A page of results asks for every convention's diff.
+# A checklist asks for every convention's diff.
 _compare = lru_cache(maxsize=4096)(compare)
 
 
 def small_diff(convention: Convention) -> list[str]:
     """The lines of a diff, with a little context, or none if no example is small enough."""
+    return derived(convention, "small diff", lambda: _small_diff(convention))
+
+
+def _small_diff(convention: Convention) -> list[str]:
     for blocks in _mended_in_one_place(convention):
         lines: list[str] = []
         for block in blocks:

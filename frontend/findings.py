@@ -7,7 +7,9 @@ from typing import Any
 
 from django.http import HttpRequest
 from django.template.loader import render_to_string
+from django.utils.translation import get_language
 
+from conventions.remembering import derived
 from drafts import feedback
 from drafts.storage import cited
 from frontend import fixes, voices
@@ -44,12 +46,9 @@ class Cards:
         self._rulebook, self._found_at, self._heard = rulebook, found_at, heard
         ids = {id for report in reports for id in cited(report)}
         self._citations = _citations(request, (rulebook.by_id[id] for id in ids))
-        self._reasons = {
-            id: render_to_string("frontend/_reason.html", {"convention": rulebook.by_id[id], "citations": its})
-            for id, its in self._citations.items()
-        }
-        found = (finding.convention for report in reports for finding in report.findings)
-        self._marks = feedback.marks_of(voices.voter_of(request), found)
+        self._reasons = {id: _reason(rulebook.by_id[id], its) for id, its in self._citations.items()}
+        found = {finding.convention for report in reports for finding in report.findings}
+        self._marks = feedback.marks_of(voices.voter_of(request), found) if found else {}
 
     def on(self, report: Report, text: str) -> dict[str, Any]:
         rulebook, reasons, heard = self._rulebook, self._reasons, self._heard
@@ -79,6 +78,12 @@ class Cards:
         return {"report": report, "text": text, "rows": rows, "tally": tally, "reminders": reminders, "removed": ()}
 
 
+def _reason(convention: Convention, citations: list[tuple[Evidence, int | None]]) -> str:
+    context = {"convention": convention, "citations": citations}
+    name = "reason", get_language(), *(thread for _evidence, thread in citations)
+    return derived(convention, name, lambda: render_to_string("frontend/_reason.html", context))
+
+
 def _citations(request: HttpRequest, conventions: Iterable[Convention]) -> dict[str, list[tuple[Evidence, int | None]]]:
     known = list(conventions)
     threads = _stored_threads([evidence for one in known for evidence in one.evidence], request.user)
@@ -87,7 +92,9 @@ def _citations(request: HttpRequest, conventions: Iterable[Convention]) -> dict[
 
 def _stored_threads(citations: list[Evidence], user: Viewer) -> dict[Evidence, int | None]:
     """The key of the very thread that each one names, if this user may see it."""
-    named = visible_threads(user).filter(root__in={one.thread for one in citations if one.thread})
+    if not (roots := {one.thread for one in citations if one.thread}):
+        return {}
+    named = visible_threads(user).filter(root__in=roots)
     keys: dict[tuple[str, int | None], int] = {}
     for pk, root, name, former in named.values_list("pk", "root", "repository__name", "repository__former_names__name"):
         keys[name.lower(), root] = pk

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 
 from reviews.models import Thread
@@ -31,7 +32,7 @@ class Hunk:
     # What a suggestion would replace. Empty where that is not known.
     commented_lines: list[str]
 
-    @property
+    @cached_property
     def is_numbered(self) -> bool:
         return any(row.old or row.new for row in self.in_view)
 

@@ -9,8 +9,9 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from conventions import privacy, wording
+from conventions import privacy, stored, wording
 from conventions.models import Dispute
+from conventions.remembering import derived, until_changed
 from frontend import examples
 from frontend import github_markdown as markdown
 from frontend.suggesting import Suggestion, suggestion
@@ -32,13 +33,21 @@ class ReviewComment:
     is_for_pasted: bool = False
 
 
+@until_changed(*stored.MODELS, key=lambda: None, most=1)
+def _open_disputes() -> dict[str, list[list[str]]]:
+    """For each convention, the repositories that each was mined from."""
+    found = defaultdict(list)
+    for id, mined_from in Dispute.objects.filter(ruling_zh="").values_list("conventions__slug", "mined_from"):
+        found[id].append(mined_from)
+    return found
+
+
 class Commenter:
     """Writes the comments of one page. They may be posted anywhere, so they cite only what the public may see."""
 
     def __init__(self, request: HttpRequest) -> None:
-        self._request = request
         self._language = wording.active_language()
-        self._sources: dict[str, str] = {}
+        self._origin = request.build_absolute_uri("/").removesuffix("/")
         self._draft: tuple[str, list[str]] = ("", [""])
 
     @classmethod
@@ -73,15 +82,17 @@ class Commenter:
             request = markdown.literal(message[self._language])
         else:
             request = markdown.one_line(convention.rule[self._language])
-        if convention.id not in self._sources:
-            self._sources[convention.id] = self._source(convention)
-        text = "\n\n".join([request, *blocks, self._sources[convention.id]])
+        name = "source", self._language, self._origin, self._hidden, *self._disputes(convention)
+        source, is_private = derived(convention, name, lambda: (self._source(convention), self._is_private(convention)))
+        return ReviewComment("\n\n".join([request, *blocks, source]), suggested, is_private)
+
+    def _is_private(self, convention: Convention) -> bool:
         public = self._as_public(convention)
-        return ReviewComment(text, suggested, not public or bool(convention.pattern and not public.pattern))
+        return not public or bool(convention.pattern and not public.pattern)
 
     def _source(self, convention: Convention) -> str:
         title = markdown.one_line(convention.title[self._language], links=False)
-        permalink = self._request.build_absolute_uri(reverse("convention", args=[convention.id]))
+        permalink = self._origin + reverse("convention", args=[convention.id])
         parts = [_("Convention: %(link)s") % {"link": markdown.link(title, permalink)}]
         is_disputed = convention.in_force and any(not is_private for is_private in self._disputes(convention))
         if (status := Status.DISPUTED if is_disputed else convention.status) is not Status.ACTIVE:
@@ -103,10 +114,7 @@ class Commenter:
 
     @cached_property
     def _open_disputes(self) -> dict[str, list[list[str]]]:
-        found = defaultdict(list)
-        for id, mined_from in Dispute.objects.filter(ruling_zh="").values_list("conventions__slug", "mined_from"):
-            found[id].append(mined_from)
-        return found
+        return _open_disputes()
 
     @cached_property
     def _hidden(self) -> privacy.Names:

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
@@ -11,6 +12,7 @@ from conventions import asked, discussions, experiments, showcase, timelines
 from conventions.abilities import is_fixable
 from conventions.history import selectors as history
 from conventions.related import related
+from conventions.remembering import derived
 from conventions.selectors import rulebook_for
 from frontend import examples, live
 from frontend.charts import chart
@@ -63,15 +65,21 @@ def convention(request: HttpRequest, id: str) -> HttpResponse:
 
 def _where_asked(entry: Convention, user: Viewer) -> dict[str, Any]:
     requests = asked.of(entry.id, user)
-    months = [(f"{month:%Y-%m}", number) for month, number in requests.by_month[-MONTHS_SHOWN:]]
     cited = discussions.of_convention(entry, visible_threads(user))
     return {
         "asked": requests,
+        **derived(requests, ("by month", get_language()), lambda: _by_month(requests)),
+        "discussions": sorted(cited, key=lambda one: (one.evidence.repository, one.evidence.pull_request)),
+        "threads_shown": set(),
+    }
+
+
+def _by_month(requests: asked.Asked) -> dict[str, Any]:
+    months = [(f"{month:%Y-%m}", number) for month, number in requests.by_month[-MONTHS_SHOWN:]]
+    return {
         "months": months,
         "busiest": max(months, key=lambda month: month[1], default=None),
         "asked_chart": chart(_("Threads by month"), [(f"{at}: {count}", {"plain": count}) for at, count in months]),
-        "discussions": sorted(cited, key=lambda one: (one.evidence.repository, one.evidence.pull_request)),
-        "threads_shown": set(),
     }
 
 

@@ -1,6 +1,6 @@
 """A search as its address tells it, and the addresses that lead on from it."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Self
 from urllib.parse import urlencode
 
@@ -24,7 +24,7 @@ class SearchAddress:
 
     @classmethod
     def of(cls, request: HttpRequest) -> Self:
-        given = {name: value for name in [*asdict(Filters()), "page"] if (value := request.GET.get(name, "").strip())}
+        given = {name: value for name in [*vars(Filters()), "page"] if (value := request.GET.get(name, "").strip())}
         valid = {name: value for name, value in given.items() if _is_valid(name, value)}
         ignored = tuple(f"{name}={value}" for name, value in given.items() if name not in valid)
         page = int(valid.pop("page", 1))
@@ -34,7 +34,7 @@ class SearchAddress:
 
     @property
     def chosen(self) -> dict[str, str]:
-        return {name: value for name, value in asdict(self.filters).items() if value}
+        return {name: value for name, value in vars(self.filters).items() if value}
 
     @property
     def url(self) -> str:

@@ -46,10 +46,9 @@ def threads(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def thread(request: HttpRequest, pk: int) -> HttpResponse:
-    found = get_object_or_404(selectors.with_comments(selectors.visible_threads(request.user)), pk=pk)
-    links = asked.trusted_links(request.user).filter(thread=found).order_by("-score", "pk")
+    found = get_object_or_404(selectors.few_with_comments(selectors.visible_threads(request.user)), pk=pk)
     known = rulebook_for(request.user).by_id
-    conventions = [known[id] for id in links.values_list("convention__slug", flat=True) if id in known]
+    conventions = [known[id] for id in asked.in_threads([found], known)[pk]]
     context = {"thread": found, "pull": found.pull_request, "conventions": conventions}
     return render(request, "frontend/thread.html", context)
 

@@ -64,6 +64,11 @@ def with_comments(threads: QuerySet[Thread]) -> QuerySet[Thread]:
     return threads.prefetch_related("repository", "pull_request__repository", "comments")
 
 
+def few_with_comments(threads: QuerySet[Thread]) -> QuerySet[Thread]:
+    """For those that are picked by their keys."""
+    return threads.select_related("repository", "pull_request__repository").prefetch_related("comments")
+
+
 def is_first_comment_missing(thread: Thread) -> bool:
     return thread.root > 0 and all(comment.github_id != thread.root for comment in thread.comments.all())
 

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from conventions.abilities import is_fixable
+from conventions.remembering import derived
 from conventions.search.documents import evidence_of
 from conventions.search.results import Filters
 from validator.rulebook import Convention, Dispute, Kind, Rulebook, Severity, Status
@@ -25,6 +26,10 @@ Facets = Mapping[str, tuple[str, ...]]
 
 def facets(convention: Convention, rulebook: Rulebook) -> Facets:
     is_disputed = convention.status is Status.DISPUTED or convention.id in rulebook.open_disputes
+    return derived(convention, ("facets", is_disputed), lambda: _facets(convention, is_disputed))
+
+
+def _facets(convention: Convention, is_disputed: bool) -> Facets:
     cited = (evidence.repository for evidence in convention.evidence)
     repositories = {name.lower(): name for name in (*cited, *convention.mined_from, *convention.repositories)}
     return {
@@ -55,7 +60,7 @@ def lets_through(dispute: Dispute, rulebook: Rulebook, filters: Filters) -> bool
 
 def counts(found: Sequence[Facets], filters: Filters) -> dict[str, dict[str, int]]:
     """A filter's own choice does not count against its other values. Values that would leave nothing are left out."""
-    tallies: dict[str, Counter[str]] = {name: Counter() for name in asdict(filters)}
+    tallies: dict[str, Counter[str]] = {name: Counter() for name in vars(filters)}
     spellings: dict[str, str] = {}
     for values in found:
         failures = failed(values, filters)

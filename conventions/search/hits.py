@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterable
 
+from conventions.remembering import derived
 from conventions.search import citations
 from conventions.search.documents import evidence_of
 from conventions.search.ranking import Ranking
 from conventions.search.results import ConventionHit, DisputeHit, Snippet
-from conventions.search.snippets import best_passage, best_snippet
-from conventions.search.terms import is_han, places
+from conventions.search.snippets import best_passage, best_snippet, passage_of
+from conventions.search.terms import Passage, is_han
 from conventions.search.wording import is_meaning, said, words_for
 from validator.language import Language, Text
-from validator.rulebook import Convention, Dispute, Entry
+from validator.rulebook import Convention, Dispute, Entry, Example
 
 # A word of the same meaning is marked too, but the reader's own counts for more.
 _SYNONYM = 0.5
@@ -34,7 +35,7 @@ class Hits:
             return ConventionHit(convention, snippet, fault=fault.message, mended=fault.mended)
         if self._written and (not snippet or self._lacks_the_rarest(snippet, convention)):
             examples = sorted(convention.examples, key=lambda example: example.good)
-            if found := best_passage((example.content for example in examples), self._written):
+            if found := best_passage(map(_passage_of, examples), self._written):
                 return ConventionHit(convention, snippet, examples[found[0]], found[1])
         return ConventionHit(convention, snippet)
 
@@ -49,10 +50,13 @@ class Hits:
             return (f"{first.repository}#{first.pull_request}", True), (f" {self._worded(first.summary)}", False)
         if not self._marked:
             return ()
-        own = best_snippet((_TABLE_ROW.sub("", self._worded(text)) for text in texts if text), self._marked)
-        return own or best_snippet(
-            (f"#{one.pull_request} {self._worded(one.summary)}" for one in evidence), self._marked
-        )
+        own = (_TABLE_ROW.sub("", self._worded(text)) for text in texts if text)
+        cites = (f"#{one.pull_request} {self._worded(one.summary)}" for one in evidence)
+        return self._best(entry, "own", own) or self._best(entry, "cited", cites)
+
+    def _best(self, entry: Entry, name: str, texts: Iterable[str]) -> Snippet:
+        passages = derived(entry, ("passages", name, self._language), lambda: [*map(passage_of, texts)])
+        return best_snippet(passages, self._marked)
 
     def _worded(self, text: Text) -> str:
         return text[self._language] or text.zh or text.en
@@ -63,4 +67,8 @@ class Hits:
         marked = " ".join(text for text, is_marked in snippet if is_marked)
         if set(said(marked)) & {rarest, *filter(is_meaning, said(rarest))}:
             return False
-        return any(places(example.content, [rarest]) for example in convention.examples)
+        return any(_passage_of(example).places([rarest]) for example in convention.examples)
+
+
+def _passage_of(example: Example) -> Passage:
+    return derived(example, "passage", lambda: passage_of(example.content))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 
 from conventions.search.results import Snippet
-from conventions.search.terms import Token, places
+from conventions.search.terms import Passage, Token
 
 WIDTH = 160
 # What lies further into a comment is a log or a patch.
@@ -17,25 +17,28 @@ Wanted = Collection[str] | Mapping[str, float]
 
 def snippet(text: str, wanted: Wanted, width: int = WIDTH) -> Snippet:
     """About `width` characters, on one line, around the most matches. Empty if nothing matches."""
-    return best_snippet([text], wanted, width)
+    return best_snippet([passage_of(text)], wanted, width)
 
 
-def best_snippet(texts: Iterable[str], wanted: Wanted, width: int = WIDTH) -> Snippet:
+def passage_of(text: str) -> Passage:
+    return Passage(_SPACE.sub(" ", text[:_MOST_READ]).strip())
+
+
+def best_snippet(passages: Iterable[Passage], wanted: Wanted, width: int = WIDTH) -> Snippet:
     """From the text that matches best, and the first of equals."""
-    found = best_passage(texts, wanted, width)
+    found = best_passage(passages, wanted, width)
     return found[1] if found else ()
 
 
-def best_passage(texts: Iterable[str], wanted: Wanted, width: int = WIDTH) -> tuple[int, Snippet] | None:
+def best_passage(passages: Iterable[Passage], wanted: Wanted, width: int = WIDTH) -> tuple[int, Snippet] | None:
     """The same, with the number of its text."""
     weights = wanted if isinstance(wanted, Mapping) else dict.fromkeys(wanted, 1.0)
     best: tuple[float, int, str, list[Token], Token] | None = None
-    for number, written in enumerate(texts):
-        text = _SPACE.sub(" ", written[:_MOST_READ]).strip()
-        if matches := places(text, weights):
+    for number, passage in enumerate(passages):
+        if matches := passage.places(weights):
             worth, first = _richest(matches, weights, width * 3 // 4)
             if best is None or worth > best[0]:
-                best = worth, number, text, matches, first
+                best = worth, number, passage.text, matches, first
     if best is None:
         return None
     _worth, number, text, matches, first = best

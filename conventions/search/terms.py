@@ -5,6 +5,7 @@ A term holds only letters and digits, so no index takes it apart and no query la
 
 import re
 import unicodedata
+from array import array
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache, lru_cache
 from operator import add
@@ -48,7 +49,7 @@ _FOLDING = _Folding()
 
 def fold(text: str) -> str:
     """In lower case, normal width and Simplified characters, without accents, NUL or lone surrogates."""
-    return text.translate(_FOLDING)
+    return text.lower().replace("\0", " ") if text.isascii() else text.translate(_FOLDING)
 
 
 def terms(text: str) -> list[str]:
@@ -79,16 +80,29 @@ def phrases(query: str) -> list[tuple[str, ...]]:
     )
 
 
-def places(text: str, wanted: Collection[str]) -> list[Token]:
-    """Where those terms stand, in order. Any Chinese character counts as a term."""
-    folded, origins = fold_with_origins(text)
-    found = sorted(_places(folded, wanted))
-    return [Token(term, origins[start], max(origins[end], origins[end - 1] + 1)) for start, end, term in found]
+class Passage:
+    """A text that is taken apart once, however often it is searched."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._folded, self._origins = fold_with_origins(text)
+        self._terms: list[str] = []
+        self._spans = array("I")
+        for term, span in _words(self._folded):
+            self._terms.append(term)
+            self._spans.extend(span)
+
+    def places(self, wanted: Collection[str]) -> list[Token]:
+        """Where those terms stand, in order. Any Chinese character counts as a term."""
+        spans, origins = self._spans, self._origins
+        words = [(spans[2 * n], spans[2 * n + 1], term) for n, term in enumerate(self._terms) if term in wanted]
+        found = sorted([*_han_places(self._folded, wanted), *words])
+        return [Token(term, origins[start], max(origins[end], origins[end - 1] + 1)) for start, end, term in found]
 
 
 def fold_with_origins(text: str) -> tuple[str, Sequence[int]]:
     """The folded text and, for each place in it and for its end, the place in `text`."""
-    if all(len(_FOLDING[ord(character)]) == 1 for character in set(text)):
+    if text.isascii() or all(len(_FOLDING[ord(character)]) == 1 for character in set(text)):
         return fold(text), range(len(text) + 1)
     pieces = [_FOLDING[ord(character)] for character in text]
     return "".join(pieces), [*(place for place, piece in enumerate(pieces) for _ in piece), len(text)]
@@ -110,20 +124,21 @@ def stem(word: str) -> str:
     return _english_stem(word) if is_english else word[:_LONGEST_TERM]
 
 
-def _places(folded: str, wanted: Collection[str]) -> Iterator[tuple[int, int, str]]:
+def _han_places(folded: str, wanted: Collection[str]) -> Iterator[tuple[int, int, str]]:
     present = [term for term in wanted if not term.isascii() and term in folded and is_han(term)]
     for term in present:
         place = -1
         while (place := folded.find(term, place + 1)) >= 0:
             yield place, place + len(term), term
+
+
+def _words(folded: str) -> Iterator[tuple[str, tuple[int, int]]]:
     for run in RUN.finditer(folded):
-        if run[2]:
-            *stems, whole = word_terms(run[2])
-            if whole in wanted:
-                yield *run.span(), whole
-            if stems:
-                parts = zip(stems, _PART.finditer(folded, *run.span()), strict=True)
-                yield from ((*part.span(), term) for term, part in parts if term in wanted)
+        if word := run[2]:
+            found = word_terms(word)
+            yield found[-1], run.span()
+            if len(found) > 1:
+                yield from zip(found, (part.span() for part in _PART.finditer(folded, *run.span())), strict=False)
 
 
 @lru_cache(maxsize=100_000)

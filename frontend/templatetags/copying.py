@@ -4,8 +4,10 @@ from django import template
 from django.template import Context
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from conventions.remembering import derived
 from frontend.review_comments import Commenter, ReviewComment
 from validator.language import Text
 from validator.report import Finding, Reminder
@@ -38,6 +40,11 @@ def copy_comment(
         comment = commenter.on_pasted(convention, line, mended, fault)
     else:
         comment = commenter.on_convention(convention)
+        return derived(convention, (comment, get_language()), lambda: _button(comment))
+    return _button(comment)
+
+
+def _button(comment: ReviewComment) -> SafeString:
     notes = " · ".join(filter(None, (_place(comment), _("private") if comment.is_private else "")))
     return format_html(
         _COMMENT_BUTTON,

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from django import template
@@ -19,6 +20,8 @@ _LABELS = {**wording.KINDS, **wording.SEVERITIES, **wording.STATUSES, **wording.
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 # Titles are shown inside links, so they may hold code and nothing else.
 _CODE_SPANS = MarkdownIt("zero").enable("backticks")
+# Above the texts of a rulebook in both languages.
+_MOST_TEXTS = 8192
 
 
 @register.filter
@@ -28,12 +31,22 @@ def plain(text: Text) -> str:
 
 @register.filter
 def phrase(text: Text) -> SafeString:
-    return SafeString(_CODE_SPANS.renderInline(plain(text)))
+    return _phrase(plain(text))
 
 
 @register.filter
 def prose(text: Text) -> SafeString:
-    tokens = _MARKDOWN.parse(plain(text))
+    return _prose(plain(text))
+
+
+@lru_cache(maxsize=_MOST_TEXTS)
+def _phrase(markdown: str) -> SafeString:
+    return SafeString(_CODE_SPANS.renderInline(markdown))
+
+
+@lru_cache(maxsize=_MOST_TEXTS)
+def _prose(markdown: str) -> SafeString:
+    tokens = _MARKDOWN.parse(markdown)
     for token in tokens:
         # A table's alignment comes as an inline style, which the content security policy forbids.
         token.attrs.pop("style", None)

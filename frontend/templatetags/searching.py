@@ -1,10 +1,10 @@
 """Showing what a search found."""
 
 import re
-from itertools import groupby
+from html import escape
 
 from django import template
-from django.utils.html import escape, format_html
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from conventions import abilities
@@ -16,23 +16,25 @@ register = template.Library()
 
 _HAN = re.compile("[\u3400-\u9fff]")
 _LATIN_WORD = re.compile("[A-Za-z]+")
+_RUN = re.compile(b"\0+|\1+")
 _CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)")
 
 
 @register.filter
 def highlighted(snippet: Snippet) -> SafeString:
-    return SafeString("".join(format_html("<mark>{}</mark>", text) if hit else escape(text) for text, hit in snippet))
+    return SafeString("".join(f"<mark>{escape(text)}</mark>" if hit else escape(text) for text, hit in snippet))
 
 
 @register.filter
 def passage(snippet: Snippet) -> SafeString:
     """A snippet of Markdown, with its code spans as code."""
     text = "".join(piece for piece, _is_hit in snippet)
-    hits = [is_hit for piece, is_hit in snippet for _character in piece]
+    hits = b"".join(bytes([is_hit]) * len(piece) for piece, is_hit in snippet)
 
     def part(start: int, end: int) -> SafeString:
-        runs = groupby(range(start, end), key=hits.__getitem__)
-        return highlighted(tuple(("".join(text[at] for at in run), is_hit) for is_hit, run in runs))
+        return highlighted(
+            tuple((text[run.start() : run.end()], bool(run[0][0])) for run in _RUN.finditer(hits, start, end))
+        )
 
     parts, done = [], 0
     for start, end, ticks in _code_spans(text):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from typing import Any
 
 from django import template
@@ -70,6 +71,13 @@ def is_new_to(thread: Thread, shown: set[int]) -> bool:
     is_new = thread.pk not in shown
     shown.add(thread.pk)
     return is_new
+
+
+@register.filter
+def moment(time: datetime) -> SafeString:
+    """A list has one in each row, and Django's `date` filter is slow."""
+    time = time.astimezone(UTC)
+    return SafeString(f'<time datetime="{time.isoformat()}">{time:%Y-%m-%d %H:%M} UTC</time>')
 
 
 @register.filter

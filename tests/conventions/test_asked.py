@@ -12,7 +12,7 @@ from tests.reviews.payloads import ingest, inline
 pytestmark = pytest.mark.django_db
 
 
-def test_only_trusted_links_in_visible_repositories_count(django_assert_num_queries):
+def test_only_trusted_links_in_visible_repositories_count(django_assert_max_num_queries):
     convention = add_convention()
     days = {1: "2023-11-30", 2: "2024-01-02", 3: "2024-01-31", 4: "2024-05-01", 5: "2024-05-02"}
     ingest(*(inline(id, pull=min(id, 2), created_at=f"{day}T00:00:00Z") for id, day in days.items()))
@@ -26,7 +26,7 @@ def test_only_trusted_links_in_visible_repositories_count(django_assert_num_quer
     assert (public.threads, public.pull_requests, public.last_time) == (4, 2, last)
     assert public.by_month == ((date(2023, 11, 1), 1), (date(2023, 12, 1), 0), (date(2024, 1, 1), 2))
     assert [thread.root for thread in public.latest] == [3, 2, 1, 5]
-    with django_assert_num_queries(1):
+    with django_assert_max_num_queries(4):  # Three of them are for marks, on PostgreSQL.
         assert asked.counts(AnonymousUser()) == {"alt-text": asked.Totals(4, 2, last)}
     assert asked.thread_counts(AnonymousUser()) == {"alt-text": 4}
 

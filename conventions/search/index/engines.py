@@ -106,7 +106,7 @@ class Fts5(Engine):
 class Gin(Engine):
     AND, OR, AND_NOT, TERM, PREFIX = " & ", " | ", " & !", "'{}'", "'{}':*"
     # Up to this many matches are all read and sorted.
-    _FEW = 1000
+    _FEW = 4000
 
     def install(self) -> None:
         if _rows("SELECT to_regclass(%s)", self._index) == [(None,)]:

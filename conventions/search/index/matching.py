@@ -94,18 +94,18 @@ def _add_partial(found: Matches, wording: Wording, query: Query, scope: Scope) -
         found.is_capped = True
 
 
-def _holders(wording: Wording, scope: Scope) -> dict[Wanted, list[int]]:
+def _holders(wording: Wording, scope: Scope) -> dict[Wanted, Sequence[int]]:
     """With the words that were meant in place of a few that no thread has."""
-    holders = {one: scope.latest([(one,)], _THREADS_A_TERM) for one in wording}
+    holders = {one: scope.holders(one, _THREADS_A_TERM) for one in wording}
     unknown = [one for one, threads in holders.items() if not threads and typos.may_be_typo(one)]
     for one in unknown[:_MOST_MENDED]:
         if meant := typos.mended(one, scope):
             del holders[one]
-            holders[meant] = scope.latest([(meant,)], _THREADS_A_TERM)
+            holders[meant] = scope.holders(meant, _THREADS_A_TERM)
     return holders
 
 
-def _weights(holders: Mapping[Wanted, list[int]]) -> Weights:
+def _weights(holders: Mapping[Wanted, Sequence[int]]) -> Weights:
     """A rarer term weighs more. The mean of those that occur is 1."""
     everyone = len(set().union(*holders.values()))
     rarity = {one: math.log(1 + everyone / len(threads)) for one, threads in holders.items() if threads}

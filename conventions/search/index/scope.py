@@ -1,14 +1,18 @@
 """The index of threads, as far as it lies in some repositories."""
 
+from array import array
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from django.db.models.expressions import RawSQL
 
 from conventions.models import IndexedThread
+from conventions.remembering import Memory
 from conventions.search.index.engines import Condition, engine_for
-from conventions.search.index.query import Wording
+from conventions.search.index.query import Wanted, Wording
 from conventions.search.index.texts import repository_term
+
+_holders = Memory(IndexedThread, most=3000)
 
 
 class Row(NamedTuple):
@@ -32,6 +36,11 @@ class Scope:
         elif self._outside:
             condition = self._engine.without(condition, self._in_any(self._outside))
         return self._engine.latest(condition, limit)
+
+    def holders(self, wanted: Wanted, limit: int) -> Sequence[int]:
+        """The latest that have one term. Different queries share their terms, so these lists are kept."""
+        key = wanted, limit, self._inside, self._outside
+        return _holders.recall(lambda: key, lambda: array("q", self.latest([(wanted,)], limit)))
 
     def counts(self, wordings: Sequence[Wording], limit: int) -> dict[int, int]:
         """By repository, each up to the limit."""

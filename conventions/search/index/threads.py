@@ -1,18 +1,18 @@
 """A page of the threads that answer a query."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import Exists, OuterRef
 
+from conventions import sight
 from conventions.search.index import matching
 from conventions.search.index.query import Wanted, parse
 from conventions.search.index.quoting import quote
 from conventions.search.index.scope import Row, Scope
 from conventions.search.results import ThreadHit, ThreadPage
-from reviews.models import Repository
-from reviews.selectors import Viewer, named, visible_repositories, visible_threads
+from reviews.models import Thread
+from reviews.selectors import Viewer, few_with_comments, named
 from reviews.text import storable
 
 # Each costs a look-up. Among more repositories, only the matches that were ranked are counted.
@@ -26,9 +26,7 @@ def find_threads(
     viewer, parsed = user or AnonymousUser(), parse(query)
     if not parsed.wordings:
         return ThreadPage()
-    is_visible = Exists(visible_repositories(viewer).filter(pk=OuterRef("pk")))
-    listed = list(Repository.objects.order_by().values_list("pk", "name", is_visible))
-    every, names = [key for key, _, _ in listed], {key: name for key, name, visible in listed if visible}
+    every, names = sight.of(viewer)
     if not names:
         return ThreadPage()
     scope = Scope(names, every)
@@ -45,7 +43,7 @@ def find_threads(
     start = (max(page, 1) - 1) * page_size
     largest_first = sorted((-count, names[key]) for key, count in counts.items() if count and key in names)
     return ThreadPage(
-        hits=_hits(found.rows[start : start + page_size], found.wanted, viewer),
+        hits=_hits(found.rows[start : start + page_size], found.wanted, names),
         count=len(found.rows),
         is_capped=found.is_capped and bool(found.rows),
         has_next=start + page_size < len(found.rows),
@@ -53,11 +51,11 @@ def find_threads(
     )
 
 
-def _hits(rows: list[Row], wanted: Mapping[Wanted, float], viewer: Viewer) -> tuple[ThreadHit, ...]:
+def _hits(rows: list[Row], wanted: Mapping[Wanted, float], seen: Collection[int]) -> tuple[ThreadHit, ...]:
     if not rows:
         return ()
-    loaded = visible_threads(viewer).select_related("repository", "pull_request__repository")
-    threads = loaded.prefetch_related("comments").in_bulk([row.thread for row in rows])
+    loaded = few_with_comments(Thread.objects.filter(repository__in=list(seen)))
+    threads = loaded.in_bulk([row.thread for row in rows])
     return tuple(
         ThreadHit(threads[row.thread], quote(threads[row.thread], row, wanted)) for row in rows if row.thread in threads
     )

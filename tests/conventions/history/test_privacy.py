@@ -37,10 +37,10 @@ def test_only_readers_and_maintainers_see_what_comes_from_a_private_repository(s
     assert rulebook_for(reader) == PUBLIC
 
 
-def test_it_costs_one_query_and_is_built_once(secret, django_assert_num_queries):
+def test_it_costs_one_query_and_is_built_once(secret, django_assert_max_num_queries):
     stranger = User.objects.create(username="stranger")
     before = rulebook_for(stranger)
-    with django_assert_num_queries(2):
+    with django_assert_max_num_queries(2):
         assert rulebook_for(stranger) is before
 
 

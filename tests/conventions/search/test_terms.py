@@ -2,8 +2,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from conventions.search.snippets import best_passage, snippet
-from conventions.search.terms import fold, phrases, places, terms
+from conventions.search.snippets import best_passage, passage_of, snippet
+from conventions.search.terms import Passage, fold, phrases, terms
 from conventions.search.wording import said, spellings
 
 TEXTS = st.text(st.sampled_from("默認值轴 aBﬁß.-_:Ａ㎏é\u0301\u200b\0\ud800\n1İ") | st.characters(), max_size=60)
@@ -33,7 +33,7 @@ def test_a_text_has_the_phrases_that_it_would_be_asked_for_by(text):
 @given(TEXTS)
 @example("㎏ ﬁxes ß 默認值 e\u0301x")
 def test_each_term_is_placed_where_it_was_written(text):
-    found = places(text, set(terms(text)))
+    found = Passage(text).places(set(terms(text)))
     assert {token.term for token in found} == set(terms(text))
     for term, start, end in found:
         assert term in terms(text[start:end]) or term in fold(text[start:end])
@@ -47,7 +47,7 @@ def test_marks_fall_on_the_original_characters():
 
 def test_the_passage_with_most_different_terms_is_cut_out():
     long = "red red red " + "filler " * 60 + "a red fox " + "filler " * 60
-    number, marked = best_passage(["red", long, "none"], {"red", "fox"}, width=40)
+    number, marked = best_passage(map(passage_of, ["red", long, "none"]), {"red", "fox"}, width=40)
     shown = "".join(text for text, _ in marked)
     assert (number, shown[0], shown[-1], "a red fox" in shown, len(shown) <= 42) == (1, "…", "…", True, True)
     assert snippet(long, {"wolf"}) == ()

@@ -1,0 +1,80 @@
+"""Keeping results in a process's memory, for exactly as long as they are right. What is kept must not be changed."""
+
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
+
+from django.db import connection
+from django.db.models import Model
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+# Each needs the trigger of migration 0006.
+WATCHED: set[str] = set()
+# For each value. A name may hold what a client chose, such as the host.
+_MOST_DERIVED = 64
+
+
+class Memory:
+    """For what is read from these models' tables and from nothing else.
+
+    On PostgreSQL, triggers change a table's mark in the transaction that writes it. So no bulk edit, raw SQL, other
+    process or rollback gets past. On SQLite there are no marks, and nothing is kept.
+    """
+
+    def __init__(self, *models: type[Model], most: int) -> None:
+        tables = [model._meta.db_table for model in models]
+        WATCHED.update(tables)
+        names = ", ".join(f"'{table}'" for table in tables)
+        self._query = f"SELECT sum(uuid_hash_extended(token, 0)) FROM conventions_change WHERE name IN ({names})"
+        self._most = most
+        self._kept: tuple[object, dict[Hashable, Any]] = (None, {})
+
+    def recall(self, key: Callable[[], Hashable], read: Callable[[], T]) -> T:
+        if connection.vendor != "postgresql":
+            return read()
+        mark, (known, values) = self._mark(), self._kept
+        if mark != known or len(values) > self._most:
+            values = {}
+            self._kept = mark, values
+        if (name := key()) in values:
+            return values[name]  # type: ignore[no-any-return]
+        value = read()
+        # After a change meanwhile, it may be neither the old value nor one for that key.
+        if self._mark() == mark:
+            values[name] = value
+        return value
+
+    def _mark(self) -> object:
+        with connection.cursor() as cursor:
+            cursor.execute(self._query)
+            return cursor.fetchone()
+
+
+def until_changed(
+    *models: type[Model], key: Callable[..., Hashable], most: int
+) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """`key` takes the function's arguments, and gives all that tells one result from another."""
+    memory = Memory(*models, most=most)
+
+    def decorate(read: Callable[P, T]) -> Callable[P, T]:
+        @wraps(read)
+        def recall(*arguments: P.args, **named: P.kwargs) -> T:
+            return memory.recall(lambda: key(*arguments, **named), lambda: read(*arguments, **named))
+
+        return recall
+
+    return decorate
+
+
+def derived(value: object, name: Hashable, make: Callable[[], T]) -> T:
+    """What follows from an immutable value alone, such as a convention. It is kept on the value, and goes with it."""
+    kept: dict[Hashable, T] = vars(value).setdefault("_derived", {})
+    with suppress(KeyError):
+        return kept[name]
+    if len(kept) >= _MOST_DERIVED:
+        kept.clear()
+    made = kept[name] = make()
+    return made
