@@ -86,7 +86,7 @@ def fill(comments: list[Comment], threads: int) -> None:
             cursor.execute("VACUUM ANALYZE")  # Or autovacuum would do it while searches are timed.
 
 
-def queries(comments: list[Comment]) -> dict[str, list[str]]:
+def queries(comments: list[Comment], most: int = QUERIES_OF_A_SORT) -> dict[str, list[str]]:
     chance, conventions, sentences = random.Random(3), shipped_rulebook().conventions, chinese_sentences()
     bodies = [comment["body"] for comment in comments]
     counts = Counter(word for body in bodies for word in re.findall("[a-z]+", body.lower()))
@@ -112,7 +112,7 @@ def queries(comments: list[Comment]) -> dict[str, list[str]]:
             text for text in (*bodies, *(one.rationale.zh for one in conventions)) if 150 < len(text) < 600
         ],
     }
-    return {sort: chance.sample(pool, QUERIES_OF_A_SORT) for sort, pool in sorts.items()}
+    return {sort: chance.sample(pool, min(most, len(pool))) for sort, pool in sorts.items()}
 
 
 def milliseconds(work: Callable[[], object]) -> float:

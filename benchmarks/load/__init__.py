@@ -1,0 +1,1 @@
+"""Precedent under load. docs/load.md gives the method."""
