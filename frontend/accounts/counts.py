@@ -6,6 +6,7 @@ Django's own database cache would not do: it drops live entries when it is full,
 from datetime import datetime, timedelta
 from typing import Any
 
+from allauth.core.internal import ratelimit
 from django.core.cache.backends.base import DEFAULT_TIMEOUT, BaseCache
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
@@ -13,6 +14,10 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from frontend.models import AccountCount
+
+# allauth refuses an attempt that waits 1 s for its turn to be counted, as a roomful who sign in at once will.
+# This also outlasts the lock of a process that was killed.
+ratelimit.CACHE_LOCK_WAIT_TIMEOUT = 2 * ratelimit.CACHE_LOCK_TIMEOUT
 
 
 class Cache(BaseCache):
@@ -61,7 +66,10 @@ class Cache(BaseCache):
         return salted_hmac(__name__, self.make_key(key, version), algorithm="sha256").hexdigest()
 
     def _expiry(self, timeout: Any) -> datetime:
-        return timezone.now() + timedelta(seconds=self.default_timeout if timeout is DEFAULT_TIMEOUT else timeout)
+        seconds: float | None = self.default_timeout if timeout is DEFAULT_TIMEOUT else timeout
+        if seconds is None:
+            raise ValueError("This cache keeps nothing for ever.")
+        return timezone.now() + timedelta(seconds=seconds)
 
 
 def forget_expired(**_signal: Any) -> None:

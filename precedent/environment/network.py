@@ -93,7 +93,7 @@ def cors_origins() -> list[str]:
 
 
 def is_loopback(url: str) -> bool:
-    return urlsplit(url).hostname in (host.strip("[]") for host in LOOPBACK_HOSTS)
+    return urlsplit(url).hostname in [host.strip("[]") for host in LOOPBACK_HOSTS]
 
 
 def _without_default_port(origin: str) -> str:

@@ -1,7 +1,10 @@
 from datetime import timedelta
 from ipaddress import ip_network
+from time import time
+from types import SimpleNamespace
 
 import pytest
+from allauth.core.internal import ratelimit
 from django.core.cache import cache
 from django.test import Client
 from django.utils import timezone
@@ -81,6 +84,24 @@ def test_the_counts_are_rows_that_name_nobody_and_need_no_redis(writer, settings
     assert (HOME in stored, "writer" in stored) == (False, False)
     AccountCount.objects.all().delete()
     assert WRONG in guess(HOME)
+
+
+def test_a_sign_in_waits_out_the_lock_of_a_killed_process(writer, monkeypatch):
+    waited = []
+
+    def sleep(seconds):
+        waited.append(1)
+        if sum(waited) > ratelimit.CACHE_LOCK_TIMEOUT:
+            AccountCount.objects.update(expires_at=timezone.now())
+
+    with monkeypatch.context() as dying:
+        dying.setattr(cache, "delete", lambda key: False)
+        dying.setattr(ratelimit, "CACHE_LOCK_WAIT_TIMEOUT", 0)
+        guess(HOME)
+    AccountCount.objects.update(expires_at=timezone.now() + timedelta(days=1))
+    monkeypatch.setattr(ratelimit, "time", SimpleNamespace(time=time, monotonic=lambda: sum(waited), sleep=sleep))
+    assert gets_in(HOME)
+    assert sum(waited) > ratelimit.CACHE_LOCK_TIMEOUT
 
 
 def test_a_lock_is_one_holders_until_it_expires_and_a_sweep_forgets_it():
