@@ -3,6 +3,7 @@
 import time
 
 from django.conf import settings
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 
@@ -43,8 +44,10 @@ class Sweeper:
 
 def sweep(*, judges_silence: bool = True) -> None:
     if judges_silence:
-        _take_back(_overdue_jobs())
-        _absent_workers().delete()
+        # A worker that stalled in a transaction keeps its row locked, and must not hold up every sweep.
+        with transaction.atomic():
+            _take_back(_overdue_jobs().select_for_update(skip_locked=True))
+            Worker.objects.filter(pk__in=_absent_workers().select_for_update(skip_locked=True)).delete()
     for queue in Queue:
         busy = Q(name__in=Job.objects.filter(state=State.RUNNING, queue=queue).values("worker"))
         if waiting := selectors.due(queue).count():

@@ -74,6 +74,9 @@ class Database:
     def unfinished_drafts(self) -> int:
         return self.count("SELECT count(*) FROM drafts_draft WHERE NOT is_settled")
 
+    def is_settled(self, draft: str) -> bool:
+        return bool(self.rows("SELECT 1 FROM drafts_draft WHERE is_settled AND id::text = %s", draft))
+
     def unfinished_jobs(self) -> int:
         """Those of drafts and uploads. Mining and the disputes' experiments have no owner."""
         return self.count("SELECT count(*) FROM jobs_job WHERE state IN ('queued', 'running') AND owner_id IS NOT NULL")

@@ -82,7 +82,7 @@ class _Drill:
             *verifying.jobs(outcome.strikes, database),
             *verifying.reviews(repositories, expected_rows, database),
             *verifying.what_users_got(outcome.strikes, outcome.answers),
-            *verifying.logs({"web": self.stack.log("web")}),
+            *verifying.logs({name: self.stack.log(name) for name in self.plan.services}),
         ]
         return outcome
 

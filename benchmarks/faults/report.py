@@ -13,7 +13,8 @@ _COLUMNS = (
     "Caught in flight",
     "Unfinished drafts",
     "Down, s",
-    "Then back in, s",
+    "Then answers in, s",
+    "And works in, s",
     "Answered",
     "503",
     "No connection",
@@ -36,6 +37,7 @@ def _row(strike: Strike, answers: list[Answer]) -> tuple[str, ...]:
         str(strike.unfinished_drafts),
         f"{strike.restarted_at - strike.killed_at:.1f}",
         f"{strike.recovered_at - strike.restarted_at:.1f}",
+        f"{strike.resumed_at - strike.restarted_at:.1f}",
         *map(str, (counts[OK] + counts[BROKER_DOWN], counts[UNAVAILABLE], counts[NO_CONNECTION])),
         f"{max(one.ended - one.began for one in met):.2f}",
     )

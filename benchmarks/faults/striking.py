@@ -39,6 +39,7 @@ class Strike:
     killed_at: float = 0
     restarted_at: float = 0
     recovered_at: float = 0
+    resumed_at: float = 0
 
 
 @dataclass
@@ -66,7 +67,7 @@ class Striker:
         if not blow.one_process:
             self._sit_out(strike)
         strike.restarted_at = time.monotonic()
-        self._recover(strike)
+        self._recover(strike, drafts[-1])
         return strike
 
     def _command_is_under_way(self) -> bool:
@@ -143,13 +144,15 @@ class Striker:
         time.sleep(max(0, strike.killed_at + blow.seconds_down - time.monotonic()))
         self.stack.start(blow.service, wait=False)
 
-    def _recover(self, strike: Strike) -> None:
-        """Until every door works, and each job that was cut off is free for another worker."""
+    def _recover(self, strike: Strike, last_draft: Submission) -> None:
+        """Until every door works; and then until the dead have lost their jobs, and a new draft is done."""
         wanted = {(door, OK) for door in DOORS}
         until("every door to work", lambda: self.answers.since(strike.restarted_at) >= wanted)
-        until("the dead to lose their jobs", lambda: not strike.jobs_cut.keys() & self.database.running_jobs().keys())
         strike.recovered_at = time.monotonic()
+        until("the dead to lose their jobs", lambda: not strike.jobs_cut.keys() & self.database.running_jobs().keys())
         self.users.wait_for_answers()
+        until("a new draft to be done", lambda: self.database.is_settled(last_draft.id))
+        strike.resumed_at = time.monotonic()
         if strike.blow.service != "web":  # Its check costs a start of Python, and the prober has just done the same.
             self.stack.wait_for(strike.blow.service)
         if strike.blow.starts_a_worker:

@@ -88,7 +88,7 @@ def reviews(repositories: Sequence[str], expected: list[str], database: Database
 
 
 def during(strike: Strike, answers: Sequence[Answer]) -> list[Answer]:
-    return [one for one in answers if one.ended >= strike.killed_at and one.began <= strike.recovered_at]
+    return [one for one in answers if one.ended >= strike.killed_at and one.began <= strike.resumed_at]
 
 
 def what_users_got(strikes: Sequence[Strike], answers: Sequence[Answer]) -> Iterator[str]:
@@ -106,6 +106,7 @@ def what_users_got(strikes: Sequence[Strike], answers: Sequence[Answer]) -> Iter
 
 
 def logs(texts: Mapping[str, str]) -> Iterator[str]:
+    """Celery has a traceback of its own for a message that it could not acknowledge."""
     for service, log in texts.items():
-        if count := log.count("Traceback (most recent call last)"):
+        if count := sum("Traceback" in line and '"logger": "celery.' not in line for line in log.splitlines()):
             yield f"The log of {service} has {count} tracebacks"

@@ -2,14 +2,15 @@
 
 import logging
 import sqlite3
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager, nullcontext
 from datetime import timedelta
 from types import SimpleNamespace
 
 import psycopg
 import pytest
 from django.contrib.auth.models import User
-from django.db import connection
+from django.db import connection, connections, transaction
 from django.test import Client
 from django.utils import timezone
 
@@ -47,6 +48,11 @@ def failing(kind="away", *, after=0, times=10**6):
 
     with connection.execute_wrapper(execute):
         yield tried
+
+
+@pytest.fixture(autouse=True)
+def _no_wake_ups(monkeypatch):
+    monkeypatch.setattr(waking, "wake", lambda _queue: None)
 
 
 @pytest.fixture
@@ -177,3 +183,24 @@ def test_a_worker_without_a_sandbox_does_not_take_the_jobs_of_one_that_an_outage
     services.enqueue("test", Queue.EXAMPLES, {})
     QueueWorker("unable", Queue.EXAMPLES, Text("没有沙箱。", "No sandbox."), when_stuck=None).run_what_is_due()
     assert Job.objects.get().started_at is None
+
+
+def test_a_worker_that_stalled_in_a_transaction_does_not_hold_up_the_sweep():
+    def sweep():
+        with closing(connections["default"]) as own:
+            own.cursor().execute("SET lock_timeout = '10s'" if own.vendor == "postgresql" else "")
+            recovery.sweep()
+
+    for name in ("stalled", "dead"):
+        QueueWorker(name, Queue.CHECKS, None, when_stuck=None).show_presence()
+        services.enqueue("test", Queue.CHECKS, {})
+        services.claim("checks", name)
+    Job.objects.update(leased_until=timezone.now() - timedelta(minutes=1))
+    Worker.objects.update(present_until=timezone.now() - timedelta(minutes=1))
+    # SQLite has one writer at a time, so there a stalled one stops everything.
+    with transaction.atomic() if connection.vendor == "postgresql" else nullcontext(), ThreadPoolExecutor() as other:
+        assert services.renew(Job.objects.get(worker="stalled"))
+        QueueWorker("stalled", Queue.CHECKS, None, when_stuck=None).show_presence()
+        other.submit(sweep).result()
+    assert dict(Job.objects.values_list("worker", "state")) == {"stalled": "running", "dead": "queued"}
+    assert [worker.name for worker in Worker.objects.all()] == ["stalled"]
