@@ -6,11 +6,13 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from urllib.error import HTTPError
+from urllib.parse import urlsplit
 
 import pytest
 
+from tests import production
 from tests.jobs.live import query
-from tests.server.processes import environment, fetch, run, serving, with_database
+from tests.server.processes import COMMAND, environment, fetch, run, serving, with_database
 from validator.catalogue import shipped_rulebook
 
 
@@ -100,7 +102,7 @@ def test_a_damaged_database(tmp_path):
     assert "precedent.sqlite3 cannot be used" in refusal(run(tmp_path, "serve", "--port", "0"))
 
 
-@pytest.mark.parametrize("command", [("serve", "--port", "0"), ("manage", "showmigrations"), ("worker",)])
+@pytest.mark.parametrize("command", [("serve", "--port", "0"), ("manage", "showmigrations")])
 def test_a_database_that_cannot_be_reached(tmp_path, command):
     with socket.socket() as not_listening:
         not_listening.bind(("127.0.0.1", 0))
@@ -108,6 +110,19 @@ def test_a_database_that_cannot_be_reached(tmp_path, command):
         line = refusal(run(tmp_path, *command, DATABASE_URL=url))
     assert "DATABASE_URL cannot be used" in line
     assert "hidden-word" not in line
+
+
+def test_a_worker_waits_for_a_database_that_is_down_but_not_for_one_that_refuses_it(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        url = f"postgresql://keeper:hidden-word@127.0.0.1:{free.getsockname()[1]}/precedent"
+    options = {"env": environment(tmp_path, DATABASE_URL=url), "stderr": subprocess.PIPE, "encoding": "utf-8"}
+    with subprocess.Popen([*COMMAND, "worker"], **options) as worker:
+        line = worker.stderr.readline()
+        worker.terminate()
+    assert (line.endswith("Waiting for it.\n"), "hidden-word" in line, worker.returncode) == (True, False, 0)
+    if production.POSTGRESQL_URL:
+        no_such = urlsplit(production.POSTGRESQL_URL)._replace(path="/no_such_database").geturl()
+        assert "DATABASE_URL cannot be used" in refusal(run(tmp_path, "worker", DATABASE_URL=no_such))
 
 
 @pytest.mark.parametrize("command", [("serve", "--port", "0"), ("manage", "check")])
