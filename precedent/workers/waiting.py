@@ -40,5 +40,5 @@ def _takes_connections() -> bool:
     from psycopg.conninfo import make_conninfo
 
     given = connection.get_connection_params()
-    address = make_conninfo(**{name: value for name, value in given.items() if isinstance(value, str | int)})
+    address = make_conninfo("", **{name: value for name, value in given.items() if isinstance(value, str | int)})
     return pq.PGconn.ping(address.encode()) not in (pq.Ping.REJECT, pq.Ping.NO_RESPONSE)
