@@ -22,9 +22,9 @@ class Templates:
         key = plan, tuple(import_folders)
         with self._lock:
             template = self._started.get(key)
-            if template and template.is_over:
-                template.end()
             if not template or template.is_over:
+                if template:
+                    template.end()
                 template = self._started[key] = _Template(replace(plan, is_template=True), import_folders)
             return _Copy(plan, template)
 
@@ -38,7 +38,11 @@ class Templates:
 class _Template(Launch):
     @property
     def is_over(self) -> bool:
-        return not self._thread.is_alive()
+        """Its socket closes before its copies die of that, while bwrap's end is heard of only after theirs."""
+        try:
+            return not self._control.recv(1, socket.MSG_DONTWAIT)
+        except OSError as error:
+            return not isinstance(error, BlockingIOError)
 
     def order(self, *ends: socket.socket) -> None:
         """The order waits in the socket until the warm-up is over."""

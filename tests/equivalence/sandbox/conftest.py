@@ -49,10 +49,21 @@ def templates():
         yield templates
 
 
-@pytest.fixture(scope="module", params=["started", "copied"])
-def walled(request):
-    with closing(Templates()) as made, Snippets(templates=made if request.param == "copied" else None) as sandbox:
+@pytest.fixture(scope="module")
+def started():
+    with Snippets() as sandbox:
         yield sandbox
+
+
+@pytest.fixture(scope="module")
+def copied():
+    with closing(Templates()) as templates, Snippets(templates=templates) as sandbox:
+        yield sandbox
+
+
+@pytest.fixture(params=["started", "copied"])
+def walled(request):
+    return request.getfixturevalue(request.param)
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ from equivalence.sandbox.channel import YIELDED, Garbage, Reader, TooMuch, line
 from equivalence.sandbox.limits import CONTAINERS, DEPTH
 
 
-@pytest.fixture(params=["walled", "unwalled"])
+@pytest.fixture(params=["started", "copied", "unwalled"])
 def sandbox(request):
     return request.getfixturevalue(request.param)
 
@@ -78,10 +78,10 @@ def test_the_warm_up_runs_once_and_before_the_fork(start):
     assert sandbox.value(code) == sandbox.value(code) == [False]
 
 
-def test_both_frameworks_compute_after_the_fork(start):
+def test_both_frameworks_compute_after_the_forks_and_share_no_memory_with_the_template(start, templates):
     code = """
         paddle, torch = sys.modules['paddle'], sys.modules['torch']
-        answers = []
+        answers = [[row for row in open('/proc/self/maps') if row.split()[1][1::2] == 'ws']]
         for x in (torch.ones(2, 2, requires_grad=True), paddle.to_tensor([[1.0, 1.0]] * 2, stop_gradient=False)):
             (x @ x).sum().backward()
             answers.append(x.grad.tolist())
@@ -91,7 +91,8 @@ def test_both_frameworks_compute_after_the_fork(start):
         yield [*answers, [batch.tolist() for batch in loader]]
     """
     gradient = [[4, 4], [4, 4]]
-    assert start(warm="snippets:import_frameworks").value(code) == [gradient, gradient, [2, 3], [[0, 1], [2, 3]]]
+    sandbox = start(warm="snippets:import_frameworks", templates=templates)
+    assert sandbox.value(code) == [[], gradient, gradient, [2, 3], [[0, 1], [2, 3]]]
 
 
 def read(data):

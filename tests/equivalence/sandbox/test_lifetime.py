@@ -1,7 +1,6 @@
 """Starting, losing the parent, and ending."""
 
 import gc
-import os
 import signal
 import subprocess
 import sys
@@ -16,8 +15,6 @@ from equivalence.errors import Unavailable
 from equivalence.sandbox import Ending, Sandbox
 from tests.equivalence.sandbox.conftest import ENTRIES, Snippets
 from tests.equivalence.sandbox.processes import are_gone, descendants, named, wait_for
-
-with_and_without_walls = pytest.mark.parametrize("isolated", [True, False])
 
 
 @pytest.mark.parametrize(
@@ -56,7 +53,7 @@ def test_it_outlives_the_thread_that_made_it(start):
     assert descendants() - before == processes != set()
 
 
-@with_and_without_walls
+@pytest.mark.parametrize("isolated", [True, False])
 @pytest.mark.parametrize(("warm", "name"), [(None, "running"), ("snippets:warm_for_ever", "warming")])
 def test_closing_ends_a_call_and_leaves_nothing(start, monkeypatch, tmp_path, isolated, warm, name):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
@@ -87,12 +84,12 @@ def test_a_forgotten_sandbox_ends():
     wait_for(lambda: are_gone(processes))
 
 
-@with_and_without_walls
-def test_it_dies_with_an_owner_that_is_killed(isolated):
+@pytest.mark.parametrize("option", ["isolated=True", "isolated=False", "templates=Templates()"])
+def test_it_dies_with_an_owner_that_is_killed(option):
     script = f"""
         from pathlib import Path
-        from equivalence.sandbox import Sandbox
-        sandbox = Sandbox("snippets:run", isolated={isolated}, import_folders=[Path({str(ENTRIES)!r})])
+        from equivalence.sandbox import Sandbox, Templates
+        sandbox = Sandbox("snippets:run", {option}, import_folders=[Path({str(ENTRIES)!r})])
         sandbox.run({{"code": "wait_as('orphan')"}}, seconds=600)
     """
     with subprocess.Popen([sys.executable, "-c", textwrap.dedent(script)], cwd=Path(__file__).parents[3]) as owner:
@@ -119,12 +116,15 @@ def test_only_the_call_that_ends_the_parent_is_blamed(start, name):
     assert sandbox.value("yield 'next'") == "next"
 
 
-def test_a_call_is_run_again_if_the_machine_kills_the_parent(start):
-    sandbox = start()
+@pytest.mark.parametrize(
+    ("is_copy", "ancestor"), [(False, 0), (True, 0), (True, 2)], ids=["parent", "copy's parent", "template"]
+)
+def test_a_call_is_run_again_if_the_machine_kills_a_process_above_it(start, templates, is_copy, ancestor):
+    sandbox = start(templates=templates if is_copy else None)
     with ThreadPoolExecutor() as pool:
         call = pool.submit(sandbox.reply, "yield 'once'\nwait_as('unlucky')")
         (first,) = wait_for(lambda: named("unlucky"))
-        os.kill(first.ppid(), signal.SIGKILL)
+        first.parents()[ancestor].kill()
         (second,) = wait_for(lambda: set(named("unlucky")) - {first})
         second.send_signal(signal.SIGUSR1)
     assert (call.result().ending, call.result().messages) == (Ending.FINISHED, ["once"])

@@ -2,10 +2,11 @@
 
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
-from equivalence.sandbox import Ending, Limits
+from equivalence.sandbox import Ending, Limits, Templates
 from equivalence.sandbox.limits import FILES, MIB
 from tests.equivalence.sandbox.conftest import Snippets
 from tests.equivalence.sandbox.processes import named, wait_for
@@ -16,9 +17,20 @@ CAUGHT, PASSES = 600, 0.1
 
 
 @pytest.fixture(scope="module")
-def tight():
+def tight_started():
     with Snippets(limits=LOW) as sandbox:
         yield sandbox
+
+
+@pytest.fixture(scope="module")
+def tight_copied():
+    with closing(Templates()) as templates, Snippets(limits=LOW, templates=templates) as sandbox:
+        yield sandbox
+
+
+@pytest.fixture(params=["tight_started", "tight_copied"])
+def tight(request):
+    return request.getfixturevalue(request.param)
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +39,7 @@ def tight_unwalled():
         yield sandbox
 
 
-@pytest.fixture(params=["tight", "tight_unwalled"])
+@pytest.fixture(params=["tight_started", "tight_copied", "tight_unwalled"])
 def either(request):
     return request.getfixturevalue(request.param)
 

@@ -1,4 +1,4 @@
-"""Sandboxes that are copied from a template. test_walls.py tries their walls."""
+"""Sandboxes that are copied from a template. The other files try their calls, walls and limits."""
 
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -7,7 +7,6 @@ import psutil
 import pytest
 
 from equivalence.errors import Unavailable
-from equivalence.sandbox import Limits
 from tests.equivalence.sandbox.processes import are_gone, descendants, named, wait_for
 
 
@@ -33,9 +32,23 @@ def test_copies_share_one_warm_up_and_nothing_that_came_after(start, templates):
     wait_for(lambda: are_gone([*children, *parents]))
 
 
-def test_a_copy_keeps_the_limits(start, templates):
-    sandbox = start(templates=templates, limits=Limits(memory=64 * 2**20))
-    assert sandbox.reply("kept = b'x' * (100 * MIB)\ntime.sleep(60)").ending == "memory"
+def test_a_copy_gets_neither_the_shared_files_nor_the_random_stream_of_an_earlier_one(start, templates):
+    code = """
+        import random
+        yield [os.listdir('/dev/shm'), random.random()]
+        random.seed(0)
+        open('/dev/shm/left', 'w')
+    """
+    first, second = (start(templates=templates).value(code) for _ in range(2))
+    assert first[0] == second[0] == []
+    assert first[1] != second[1]
+
+
+def test_a_gpu_template_loads_neither_framework(start, templates):
+    """CUDA does not survive a fork, so whatever the entry's module imports must leave it alone."""
+    sandbox = start(gpu=True, templates=templates)
+    code = "import equivalence.inside.entry\nyield [name in sys.modules for name in ('numpy', 'torch', 'paddle')]"
+    assert sandbox.value(code) == [True, False, False]
 
 
 def test_closed_copies_leave_nothing_behind(start, templates):
