@@ -29,6 +29,7 @@ def run(options: Namespace) -> dict[str, bool]:
         flooder, other = records.account("flooder"), records.account("other")
         client = Client(stack.origin, other["token"])
         client.seconds_until_done(heavy[-1])
+        records.drain()  # The disputes' experiments, which a first start runs.
         quiet = _times(client, probes)
         with _flooding(Client(stack.origin, flooder["token"]), heavy[::-1]):
             flooded = _times(client, probes)

@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 from argparse import Namespace
 from collections import Counter, defaultdict
@@ -14,6 +15,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import search
+from ingest import PRECEDENT
 
 from load import records, servers, traffic
 from load.client import Client
@@ -43,15 +45,16 @@ def run(options: Namespace) -> dict[str, bool]:
     users = options.users or (10 if options.embedded else 50)
     (keep := options.keep.resolve() / str(options.threads)).mkdir(parents=True, exist_ok=True)
     serving = servers.embedded if options.embedded else servers.production
-    with serving(keep, lambda: search.fill(comments, options.threads)) as server:
+    with serving(keep, lambda: _fill(comments, options.threads)) as server:
         from reviews.models import Repository, Thread
 
         public = list(Thread.objects.filter(repository__is_private=False).order_by("pk").values_list("pk", flat=True))
         kinds = traffic.kinds(comments, pages, public)
         accounts = [records.account(f"user{number}") for number in range(users)]
         Repository.objects.get(name=search.PRIVATE).readers.add(*(one["id"] for one in accounts[::5]))
-        # So that the run does not begin while the workers still import.
+        # The run begins when the workers are warm, and have done what each start asks of them.
         Client(server.origin, accounts[0]["token"]).seconds_until_done(next(page for page in pages if page.pairs))
+        records.wait_for_mining()
         print(f"{users} users for {options.seconds} s, {Thread.objects.count():,} threads, {os.cpu_count()} cores")
 
         plan = {"kinds": [kind._asdict() for kind in kinds], "accounts": accounts, "peer": PEER}
@@ -63,6 +66,12 @@ def run(options: Namespace) -> dict[str, bool]:
         targets |= _drafts(answers, server.origin) | _memory(usage)
         locked = server.log().count("database is locked")
         return targets | ({f'no "database is locked" in the log ({locked})': not locked} if options.embedded else {})
+
+
+def _fill(comments: list[search.Comment], threads: int) -> None:
+    print("Storing and mining the threads. This happens once.", file=sys.stderr)
+    search.fill(comments, threads)
+    subprocess.run([PRECEDENT, "mine"], stdout=subprocess.DEVNULL, check=True)
 
 
 def _locust(program: str, plan: dict[str, Any], origin: str, seconds: int, usage: Usage) -> list[Answer]:

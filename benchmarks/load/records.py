@@ -32,10 +32,21 @@ def drain() -> float:
     return time.monotonic() - start
 
 
+def wait_for_mining() -> None:
+    from conventions.models import PendingChange
+
+    start = time.monotonic()
+    while PendingChange.objects.exists():
+        if time.monotonic() - start > 2 * DRAIN_SECONDS:
+            raise SystemExit("The server is still mining.")
+        time.sleep(1)
+    drain()
+
+
 def verdicts() -> Counter[str]:
     from experiments.models import Result
 
-    found = (result.verdict for result in Result.objects.filter(run__device="cpu"))
+    found = (result.verdict for result in Result.objects.filter(run__device="cpu", run__job__low_priority=False))
     return Counter("none" if not one else "not judged" if one.is_transient else one.kind.value for one in found)
 
 

@@ -67,7 +67,7 @@ def _round(add: Callable[[Page, int], None], pages: Sequence[Page], owner: int) 
     start, busy = time.monotonic(), busy_seconds()
     records.drain()
     cores = (busy_seconds() - busy) / (time.monotonic() - start)
-    jobs = Job.objects.filter(pk__gt=before).exclude(queue=Queue.GPU)
+    jobs = Job.objects.filter(pk__gt=before).exclude(queue=Queue.GPU).filter(low_priority=False)
     if jobs.exclude(state=State.DONE).exists():
         raise SystemExit("A job was not done.")
     found = jobs.aggregate(first=Min("started_at"), last=Max("ended_at"), workers=Count("worker", distinct=True))
