@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from tests.validator.drafts import api_page
+from validator.project.checker import Checker
+from validator.project.plan import Request
 
 OLD = "开头。\n\n共3 层，这一句写得很长很长，还没有写完。\n\n结尾。\n"
 SPACING = "zh-latin-spacing"
@@ -160,3 +162,12 @@ def test_before_the_first_commit_everything_is_new(project):
     project.write("a.md", "使用Paddle训练。\n")
     assert project.found("a.md", "--diff", "HEAD") == project.found("a.md") != []
     assert project.check("a.md", "--diff", "main").exit_code == 2
+
+
+def test_a_baseline_is_read_once_however_many_paths_have_settings_of_their_own(project):
+    project.write("known.json", '{"format": 1, "files": {}}')
+    project.write("precedent.toml", 'baseline = "known.json"\n[[overrides]]\npaths = ["b.md"]\nignore = ["typo"]\n')
+    checker = Checker(Request())
+    first, second = checker.plan("a.md"), checker.plan("b.md")
+    assert first is not second
+    assert first.baseline is second.baseline is not None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,7 +13,7 @@ from validator.project.cache import stamp
 from validator.project.rules import Rules, without_network
 from validator.project.settings import RulesFor, Settings, convention_ids
 from validator.rulebook import Rulebook, Severity
-from validator.signatures.index import BadIndexError, load_index
+from validator.signatures.index import BadIndexError, SignatureIndex, load_index
 
 if TYPE_CHECKING:
     from equivalence.pair import Pair
@@ -69,24 +70,36 @@ class Plan:
     cache_key: str | None
 
 
-def plan_for(settings: Settings, rules: Rules) -> Plan:
+class NamedFiles:
+    """The baselines and indexes that settings name. Each is read once, however many plans share it."""
+
+    def __init__(self) -> None:
+        self.baseline = cache(Baseline)
+        self.signatures = cache(_signatures)
+
+
+def plan_for(settings: Settings, rules: Rules, files: NamedFiles) -> Plan:
     rulebook = settings.applied_to(rules.rulebook)
     if settings.signatures:
-        try:
-            rulebook = replace(rulebook, signatures=load_index(settings.signatures))
-        except BadIndexError as error:
-            raise InputError(Text(f"签名索引无法使用：{error}", str(error))) from error
+        rulebook = replace(rulebook, signatures=files.signatures(settings.signatures))
     if source := settings.paddle_source:
         _require_paddle(source)
     inputs = [sorted(rulebook.by_id), settings.select is None, settings.severity, settings.edition]
     inputs += [settings.signatures and stamp(settings.signatures), rules.digest, rules.is_whole]
-    baseline = Baseline(settings.baseline) if settings.baseline else None
+    baseline = files.baseline(settings.baseline) if settings.baseline else None
     # A source tree is too large to watch for changes.
     return Plan(settings, rules, rulebook, baseline, None if settings.paddle_source else repr(inputs))
 
 
 def posix(path: Path) -> PurePosixPath:
     return path if isinstance(path, PurePosixPath) else PurePosixPath(path.as_posix())
+
+
+def _signatures(path: Path) -> SignatureIndex:
+    try:
+        return load_index(path)
+    except BadIndexError as error:
+        raise InputError(Text(f"签名索引无法使用：{error}", str(error))) from error
 
 
 def _require_paddle(source: Path) -> None:

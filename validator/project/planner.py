@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from validator.project.plan import Plan, Request, plan_for
+from validator.project.plan import NamedFiles, Plan, Request, plan_for
 from validator.project.repository import Checkout, checkout_around
 from validator.project.rules import Rules
 from validator.project.settings import Settings, SettingsFile, read_settings
@@ -25,6 +25,7 @@ class Planner:
         self.followed: dict[str | None, Rules] = {}
         self._settings_files: dict[Path, SettingsFile | None] = {}
         self._plans: dict[Settings, Plan] = {}
+        self._named_files = NamedFiles()
         self._checkouts: dict[Path, Checkout | None] = {}
 
     def plan(self, file: Path) -> Plan | None:
@@ -49,7 +50,7 @@ class Planner:
     def _plan_for(self, settings: Settings) -> Plan:
         if settings not in self._plans:
             rules = self._rules(settings.server)
-            self._plans[settings] = plan_for(self._request.over(settings, rules), rules)
+            self._plans[settings] = plan_for(self._request.over(settings, rules), rules, self._named_files)
         return self._plans[settings]
 
     def _rules(self, server: str | None) -> Rules:
