@@ -29,7 +29,7 @@ def each_fix_alone(path, saved):
     """For each finding, what `--fix` would make of the text with that fix and no other. None where it has none."""
     return [
         apply_safe_fixes(saved, [replace(finding, fix=Fix(True, finding.fix.edits))])[0] if finding.fix else None
-        for finding in Checker(Request()).check_text(path, saved).report.findings
+        for finding in Checker(Request()).check_bytes(path, saved.encode())[0].report.findings
     ]
 
 

@@ -30,7 +30,7 @@ def test_every_format_has_the_same_exit_statuses(project, name):
 @pytest.mark.parametrize("name", ["text", "github", "sarif", "rdjson"])
 def test_a_teams_convention_links_to_its_page(project, capsys, name):
     rules = Rules(shipped_rulebook(), "https://team.example")
-    outcome = Checker(Request(rules_for=lambda _: rules)).check_text("a.md", FAULT)
+    outcome, _ = Checker(Request(rules_for=lambda _: rules)).check_bytes("a.md", FAULT.encode())
     FORMATS[name]([outcome], Output("en", statistics=False))
     assert "https://team.example/conventions/zh-latin-spacing/" in capsys.readouterr().out
 

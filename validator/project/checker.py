@@ -103,16 +103,22 @@ class Checker:
         """None for a file that is excluded. Raises for bad settings."""
         return self._locate(path)[1]
 
-    def check_text(self, path: str, text: str) -> Outcome | None:
-        """As if the file at `path`, which need not exist, held this text. None if it is excluded."""
-        return self._check_unsaved(path, text)[0]
-
     def check_bytes(self, path: str, data: bytes) -> tuple[Outcome | None, bytes]:
-        """The same, with the bytes once any fixes that were asked for are applied. Nothing is written."""
-        return self._check_unsaved(path, data)
+        """As if the file at `path`, which need not exist, held these bytes. No outcome if it is excluded.
+
+        Also returns the bytes once any fixes that were asked for are applied. Nothing is written.
+        """
+        if not self.prepare(path):
+            return None, data
+        try:
+            draft = self._draft(path, data, decode(data), is_on_disk=False)
+        except InputError as error:
+            return Outcome(Report(path, errors=(error.reason,))), data
+        outcome, draft = self._outcome(draft, self._reports([draft])[0])
+        return outcome, draft.data
 
     def examine_text(self, path: str, text: str) -> Report:
-        """All that the baseline leaves to say of such a text, before it is shortened. The path must have a plan."""
+        """All that the baseline leaves to say of an unsaved text, before it is shortened. The path must have a plan."""
         draft = self._unsaved(path, text)
         return _only_new(self._reports([draft])[0], draft, ())
 
@@ -153,24 +159,11 @@ class Checker:
         place = self.planner.place(file, plan) if plan.rules.asks_for_place else Place()
         return _Draft(path, file, plan, data, text, self.request.running, place, is_on_disk)
 
-    def _unsaved(self, path: str, content: str | bytes) -> _Draft:
-        if isinstance(content, bytes):
-            return self._draft(path, content, decode(content), is_on_disk=False)
+    def _unsaved(self, path: str, content: str) -> _Draft:
         text = clean(content)
         # Line ends of two bytes must not push a text over the limit that it has just passed.
         saved = content.encode()
         return self._draft(path, saved if len(saved) <= MAX_BYTES else text.encode(), text, is_on_disk=False)
-
-    def _check_unsaved(self, path: str, content: str | bytes) -> tuple[Outcome | None, bytes]:
-        given = content if isinstance(content, bytes) else b""
-        if not self.prepare(path):
-            return None, given
-        try:
-            draft = self._unsaved(path, content)
-        except InputError as error:
-            return Outcome(Report(path, errors=(error.reason,))), given
-        outcome, draft = self._outcome(draft, self._reports([draft])[0])
-        return outcome, draft.data
 
     def _outcomes(self, waiting: list[_Draft]) -> list[Outcome]:
         """Empties the list."""
