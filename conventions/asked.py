@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from django.db.models import Count, DateField, F, Max, Q, QuerySet
+from django.db.models import Count, DateField, F, Max, Model, Q, QuerySet
 from django.db.models.functions import TruncMonth
 
 from conventions import sight
@@ -18,7 +18,7 @@ TRUSTED_SCORE = 0.5
 IS_TRUSTED = Q(is_confirmed=True) | Q(score__gte=TRUSTED_SCORE)
 MOST_LATEST = 5
 
-_COUNTED = (Link, Convention, Thread, *sight.MODELS)
+_COUNTED: tuple[type[Model], ...] = (Link, Convention, Thread, *sight.MODELS)
 _TOTALS = {
     "threads": Count("pk"),
     "pull_requests": Count("thread__pull_request", distinct=True),
