@@ -63,7 +63,7 @@ def out_arguments(tree: ast.AST) -> Iterator[tuple[ast.Call, ast.keyword]]:
 
 
 def without_out(tree: ast.Module, buffers: list[str]) -> ast.Module:
-    """`f(x, out=y)` becomes `fill("y", f(x))`, which shows what the buffer must hold."""
+    """`f(x, out=y)` becomes `fill_buffer("y", f(x))`, which shows what the buffer must hold."""
     tree, patterns = copy.deepcopy(tree), {}
     for call, keyword in list(out_arguments(tree)):
         parts = getattr(keyword.value, "elts", None)

@@ -39,6 +39,11 @@ _TITLE = r"\A(?:\s*+(?:\.\. |<|[-=#*]{3,}$).*)*+\s*+(?:# +(.+)|(.+)\n[-=#*]{3,} 
 _MEMORIES: WeakKeyDictionary[Files, dict[Question, Any]] = WeakKeyDictionary()
 
 
+def label_of(name: str) -> str:
+    """That of the page of the API with this dotted name."""
+    return f"cn_api_{name.replace('.', '_')}"
+
+
 def _remembered(read: Callable[Concatenate["_Tree", P], R]) -> Callable[Concatenate["_Tree", P], R]:
     def recall(tree: "_Tree", /, *arguments: P.args, **options: P.kwargs) -> R:
         key = cast("Question", (read.__name__, *arguments))
@@ -107,7 +112,7 @@ class _Tree:
     @_remembered
     def covers(self, folder: str, package: str) -> bool:
         """Whether a folder's overview has any row for a package below it."""
-        label = f"cn_api_{package.replace('.', '_')}_"
+        label = f"{label_of(package)}_"
         return any(row.startswith((label, f"{package}.")) for row in self.rows(folder))
 
     @_remembered

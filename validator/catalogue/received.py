@@ -13,12 +13,12 @@ from validator.checks import is_coded
 from validator.language import Text, printable
 from validator.pattern_rule import Pattern
 from validator.patterns import regex
+from validator.project import repository
 from validator.rulebook import Convention, Dispute, Spec
 
 _Entry = TypeVar("_Entry", Convention, Dispute)
 _ID = regex(r"[A-Za-z0-9_-]{1,200}")
-_REPOSITORY = regex(r"[A-Za-z0-9_.-]{1,100}/[A-Za-z0-9_.-]{1,100}")
-_NAME_RULES = {"former_ids": _ID, "conventions": _ID, "repository": _REPOSITORY}
+_NAME_RULES = {"former_ids": _ID, "conventions": _ID, "repository": repository.NAME}
 
 
 class _Unusable(Exception):
@@ -76,7 +76,7 @@ class Reader:
                 raise _Unusable(key, value)
             return value
         if isinstance(shape, Table) and isinstance(value, dict):
-            return self._table(value, shape, key)
+            return self._table(value, shape)
         if isinstance(shape, list) and isinstance(value, list):
             if isinstance(shape[0], EnumType):
                 return self._choices(value, shape[0], key)
@@ -94,7 +94,7 @@ class Reader:
             return value
         raise _Unusable(key, value)
 
-    def _table(self, value: Mapping[str, Any], shape: Table, key: str) -> dict[str, Any]:
+    def _table(self, value: Mapping[str, Any], shape: Table) -> dict[str, Any]:
         table = {name: self._fitted(value.get(name), inner, name) for name, inner in shape.required.items()}
         if shape is TEXT:
             return {language: printable(text) for language, text in table.items()}

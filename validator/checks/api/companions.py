@@ -9,7 +9,7 @@ from validator.document import Document
 from validator.language import Text
 from validator.markup.blocks import Heading, Item, Label, Table, passages_in
 from validator.markup.passage import Mask
-from validator.neighbours import OVERVIEW
+from validator.neighbours import OVERVIEW, label_of
 from validator.pages.signature import Signature
 
 
@@ -23,10 +23,6 @@ def _declared(document: Document) -> Signature | None:
     return signature if signature.name.endswith(f".{stem}") else None
 
 
-def _label(name: str) -> str:
-    return f"cn_api_{name.replace('.', '_')}"
-
-
 @check("api-overview-entry")
 def overview_entry(document: Document, parameters: Parameters) -> Iterator[Problem]:
     if not document.api.declarations:
@@ -34,8 +30,8 @@ def overview_entry(document: Document, parameters: Parameters) -> Iterator[Probl
         yield from _functions_among_classes(document, parameters)
     elif signature := _declared(document):
         name, label = signature.name, document.api.label
-        if document.neighbours.overview_lists(name, label.name if label else _label(name)) is False:
-            row = f'" :ref:`{name} <{_label(name)}>` ", "……"'
+        if document.neighbours.overview_lists(name, label.name if label else label_of(name)) is False:
+            row = f'" :ref:`{name} <{label_of(name)}>` ", "……"'
             message = Text(
                 f"所在包的 {OVERVIEW} 里没有 {name}：请在合适的表格中加一行 {row}。",
                 f"The package's {OVERVIEW} does not list {name}: add the row {row} to the fitting table.",
@@ -95,7 +91,7 @@ def companion_page(document: Document, parameters: Parameters) -> Iterator[Probl
     exists = document.neighbours.has_page(page)
     if exists:
         return
-    listed = document.neighbours.overview_lists(twin, _label(twin))
+    listed = document.neighbours.overview_lists(twin, label_of(twin))
     # In a partial checkout, the overview still shows whether the variant is documented at all.
     if exists is False or listed is False:
         message = Text(

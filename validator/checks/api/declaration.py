@@ -9,6 +9,7 @@ from validator.document import Document
 from validator.language import Text
 from validator.markup.blocks import Comment, Directive, Heading, Paragraph, Table, passages_in
 from validator.markup.passage import Mask
+from validator.neighbours import label_of
 from validator.pages.api import Topic, name_by_path
 from validator.pages.signature import Signature
 from validator.patterns import regex
@@ -123,7 +124,7 @@ def _path(document: Document, signature: Signature, internal_modules: list[str])
 def is_misplaced(document: Document, declared: str) -> bool:
     """Where a page's path and its declaration differ: whether it is the path that is wrong."""
     label, find = document.api.label, document.rulebook.signatures.find
-    if label and label.name.removesuffix("__upper") == f"cn_api_{declared.replace('.', '_')}":
+    if label and label.name.removesuffix("__upper") == label_of(declared):
         return True
     return bool(find(declared)) and not find(name_by_path(document.path) or "")
 

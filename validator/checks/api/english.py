@@ -30,7 +30,7 @@ def en_consistency(document: Document, parameters: Parameters) -> Iterator[Probl
         for item in entry.items:
             if len(item.names) == 1 and item.name != "name" and (english := api.english.parameters.get(item.name)):
                 yield from _types(item, english, api, parameters)
-                yield from _dtypes(item, english, api)
+                yield from _dtypes(item, english)
                 if _is_much_shorter(item.blocks, english.words, parameters):
                     yield Cue(item.start, _shorter(Text(f"{item.name} 的说明", item.name), api), 0.25)
         if api.release is None:
@@ -109,7 +109,7 @@ def _types(item: ParameterItem, english: Described, api: Api, parameters: Parame
     yield Problem(item.bracket.start, item.bracket.end, message, minor=bool(api.release))
 
 
-def _dtypes(item: ParameterItem, english: Described, api: Api) -> Iterator[Problem]:
+def _dtypes(item: ParameterItem, english: Described) -> Iterator[Problem]:
     if len(english.dtypes) < 2:  # One alone is usually a default or an example.
         return
     here = dtypes_in(" ".join(passage.text for passage in item.passages))

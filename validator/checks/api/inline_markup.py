@@ -135,7 +135,7 @@ def _backticks(passage: Passage, pairs: list[tuple[int, int]]) -> Iterator[Probl
             bold.pop()
         if bold and bold[-1][0] < start:
             yield _problem(passage, start, end, _NESTED)
-        elif fault := _misformed(passage, span, start, end):
+        elif fault := _misformed(passage, start, end):
             yield fault
             if span.text != span.text.strip() and has_han(span.text):
                 return  # This is the prose between two pieces of markup.
@@ -166,7 +166,7 @@ def _unbalanced(passage: Passage, start: int, end: int) -> Problem:
     return _problem(passage, start, end, message)
 
 
-def _misformed(passage: Passage, span: Span, start: int, end: int) -> Problem | None:
+def _misformed(passage: Passage, start: int, end: int) -> Problem | None:
     text = passage.text
     head, _, rest = text[start:end].partition("`")
     body, _, tail = rest.rpartition("`")

@@ -12,7 +12,7 @@ from validator.document import Document
 from validator.language import Text
 from validator.markup.blocks import Label, walk
 from validator.markup.passage import Mask, Span
-from validator.neighbours import API_LABEL
+from validator.neighbours import API_LABEL, label_of
 from validator.patterns import regex
 from validator.rulebook import Kind
 from validator.signatures.index import SignatureIndex
@@ -128,7 +128,7 @@ def _misspelt_api(document: Document, path: str) -> str | None:
             ]
             for name in filter(None, map(known.get, slips)):
                 if len(name.rpartition(".")[2]) >= _SHORTEST_TELLING_NAME:
-                    return f"cn_api_{name.replace('.', '_')}"
+                    return label_of(name)
     return None
 
 
