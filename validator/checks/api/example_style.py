@@ -4,7 +4,7 @@ import ast
 import warnings
 from collections.abc import Iterator
 
-from validator.checks.api.structure import example_copy_from
+from validator.checks.api.written_examples import example_copy_from
 from validator.checks.registry import Parameters, Problem, check, excerpt
 from validator.document import Document
 from validator.language import Text

@@ -1,70 +1,21 @@
-"""The frame of an API page: its label, its parameter list, its sections and its example."""
+"""The parameters and methods that a page lists, against its declaration and the real API."""
 
 import re
 from collections.abc import Iterator
-from pathlib import PurePosixPath
 
-from validator.checks.api.declaration import is_misplaced
-from validator.checks.api.real import RECEIVERS, against_real, is_unknown_member, named_entries, unless_removed
-from validator.checks.registry import Cue, Edit, Parameters, Problem, check, excerpt
+from validator.checks.api.real import RECEIVERS, against_real, named_entries
+from validator.checks.registry import Cue, Parameters, Problem, check, excerpt
 from validator.checks.signature_problems import signature_problems
 from validator.document import Document
 from validator.language import Text
-from validator.markup.blocks import Block, Code, Heading, Paragraph, passages_in, walk
+from validator.markup.blocks import Heading, passages_in
 from validator.pages.api import Entry, Topic
 from validator.pages.parameter_item import ParameterItem
 from validator.pages.signature import Parameter, Signature
 from validator.patterns import regex
 from validator.signatures.comparison import Difference, Fault, explained
 
-_PREFIX = "cn_api_"
 _LEADING_NAME = regex(r"[-\s*`\\]*+([\w\\]++)[*`\s]*+(?:[-–(（:：]|$)", re.ASCII)
-
-
-@check("api-label")
-def label(document: Document, parameters: Parameters) -> Iterator[Problem]:
-    page = document.api
-    declared = [entry.signature for entry in page.declarations if entry.signature]
-    if not declared or not declared[0].name.startswith("paddle."):
-        return
-    signature = declared[0]
-    by_name, by_path = _PREFIX + signature.name.replace(".", "_"), _label_by_path(document.path)
-    agreed = bool(by_path and _comparable(by_path) == by_name)
-    right = by_path if by_path and agreed else by_name
-    if not page.label:
-        if page.title:
-            message = Text(
-                f"缺少标签：请在第一行写「.. _{right}:」。", f'The label is missing: make line 1 ".. _{right}:".'
-            )
-            yield Problem(page.title.passage.start, page.title.passage.end, message, (Edit(0, 0, f".. _{right}:\n\n"),))
-        return
-    found, start = page.label.name, page.label.name_start
-    end = start + len(found)
-    if _comparable(found) != by_name and found != by_path:
-        message = Text(
-            f"标签 {excerpt(found)} 与声明的 {signature.name} 不符：请写成「.. _{right}:」。",
-            f'The label {excerpt(found)} does not match the declared {signature.name}: write ".. _{right}:".',
-        )
-        yield Problem(start, end, message, (Edit(start, end, right),))
-    elif by_path and not agreed and is_misplaced(document, signature.name):
-        file = f"api/{signature.name.replace('.', '/')}_cn.rst"
-        message = Text(
-            f"文件路径与声明的 {signature.name} 不符：该 API 的文档应位于 {file}，标签为 {by_name}；"
-            "若路径无误，请改正声明。",
-            f"The file's path does not match the declared {signature.name}, whose page is {file} with the label "
-            f"{by_name}. If the path is right, correct the declaration.",
-        )
-        yield Problem(signature.start, signature.end, message)
-
-
-def _label_by_path(path: PurePosixPath) -> str | None:
-    inside = re.search(r"(?:^|.*/)api/(paddle/.+)_cn\.rst$", str(path))
-    return _PREFIX + inside[1].replace("/", "_") if inside else None
-
-
-def _comparable(name: str) -> str:
-    """`__upper` only tells apart two files whose names differ in case."""
-    return name.removesuffix("__upper")
 
 
 @check("api-params-match-signature")
@@ -196,52 +147,3 @@ def function_has_no_methods(document: Document, parameters: Parameters) -> Itera
             "or declare it with py:class if it is one.",
         )
         yield Problem(heading.passage.start, heading.passage.end, message)
-
-
-def _is_python(block: Block, languages: list[str]) -> bool:
-    """Also a block that names no language but imports paddle, and a Markdown fence that is left open."""
-    if isinstance(block, Paragraph):
-        return block.passage.text.startswith("```py")
-    if not isinstance(block, Code):
-        return False
-    if block.language:
-        return block.language in languages
-    return any("import paddle" in line for _, line in block.lines)
-
-
-@check("api-example-copy-from")
-def example_copy_from(document: Document, parameters: Parameters) -> Iterator[Problem | Cue]:
-    declared = [entry.signature.name for entry in document.api.declarations if entry.signature]
-    if document.api.title and not declared:  # An overview has no docstring to copy from.
-        return
-    owner = declared[0] if declared else "paddle.xxx"
-    for entry in document.api.entries:
-        target = f"{owner}.{entry.signature.name}" if entry.signature and not entry.directive else owner
-        for section in entry.sections_on(Topic.EXAMPLE):
-            if any("COPY-FROM" in passage.text for passage in passages_in(section.blocks)):
-                continue
-            languages = parameters["python_languages"]
-            if block := next((one for one in walk(section.blocks) if _is_python(one, languages)), None):
-                yield from _written_example(document, block, target)
-
-
-def _written_example(document: Document, block: Block, target: str) -> Iterator[Problem | Cue]:
-    api = document.real_api(target)
-    message = Text(
-        f"示例代码不要写在中文文档里：请改为「COPY-FROM: {target}」，与英文文档共用同一份代码。",
-        f'Do not write the example out here: use "COPY-FROM: {target}", which takes it from the English docstring.',
-    )
-    if api and not api.examples:
-        # Some of Tensor's members are written in C++, with no example to copy.
-        if document.api.is_tensor_page:
-            return
-        message = Text(
-            f"示例代码不要写在中文文档里：英文文档还没有示例，请先把它移过去，再在这里写「COPY-FROM: {target}」。",
-            "Do not write the example out here: move it to the English docstring, which has none yet, "
-            f'and use "COPY-FROM: {target}".',
-        )
-    message = unless_removed(document, target, message)
-    if is_unknown_member(document, target):
-        yield Cue(block.start, message, 0.4)
-    else:
-        yield Problem(block.start, document.end_of_line(block.start), message)
