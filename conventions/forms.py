@@ -37,14 +37,6 @@ class LinesField(MultilineField):
         return [line.strip() for line in super().clean(value).split("\n") if line.strip()]
 
 
-class RowsField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
-    def clean(self, value: Any) -> Any:
-        try:
-            return super().clean(value)
-        except OverflowError as error:  # From SQLite, for a key beyond 64 bits.
-            raise forms.ValidationError(self.error_messages["invalid_list"], "invalid_list") from error
-
-
 class EitherLanguageForm(forms.ModelForm[Any]):
     """Of each `x_zh` and `x_en`, one is enough: the other takes its words, and is shown empty while it has them."""
 

@@ -18,7 +18,7 @@ from conventions.admin.deciding import address, user_of
 from conventions.admin.dispute_forms import DisputeForm, EvidenceForm, PositionFormSet
 from conventions.admin.entries import EntryAdmin, PartInline
 from conventions.admin.inbox_forms import heading
-from conventions.forms import EitherLanguageForm, RowsField
+from conventions.forms import EitherLanguageForm
 from conventions.models import Dispute, Evidence, ExperimentPair, Position
 
 
@@ -98,7 +98,6 @@ class DisputeAdmin(EntryAdmin[Dispute]):
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **options: Any) -> forms.Field | None:
         if db_field.name == "conventions":
-            options["form_class"] = RowsField
             options["help_text"] = _(
                 "Until there is a ruling, these conventions' findings are only notes that show both sides."
             )

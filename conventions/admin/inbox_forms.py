@@ -15,12 +15,12 @@ from unfold.widgets import (
     UnfoldAdminTextareaWidget,
 )
 
-from conventions.forms import RowsField
 from conventions.inbox import decisions
 from conventions.inbox.drafting import MAX_TITLE_LENGTH
 from conventions.inbox.selectors import Side
 from conventions.models import Convention, Dispute, Proposal
 from conventions.wording import active_language
+from jobs.choosing import RowsField
 from validator.language import Text
 
 
