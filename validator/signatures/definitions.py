@@ -2,21 +2,17 @@
 
 import ast
 import re
-import warnings
 from itertools import zip_longest
 
 from validator.signatures.model import Argument, Call
+from validator.source.parsing import parse_python
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 _CALL_LINE = r"^[ \t]*(?:\.\. function:: )?(?:[\w.]+\.)?{name}\((?P<inside>(?:[^()]|\([^()]*\))*+)\)(?P<rest>.*)$"
 
 
 def parse(text: str) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
+    return module if isinstance(module := parse_python(text), ast.Module) else None
 
 
 def call_of(function: Function) -> Call:

@@ -1,8 +1,6 @@
 """Python source, parsed with `ast` and never run. What does not parse, such as the ends of a hunk, is left out."""
 
 import ast
-import re
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,16 +9,12 @@ from itertools import accumulate
 from validator.language import Text
 from validator.reading import UnreadableError
 from validator.source.hunk import is_diff, new_side
+from validator.source.parsing import MAX_LINE_CHARACTERS, parse_python
 
-# Python's parser takes quadratic time on a long line.
-MAX_LINE_CHARACTERS = 2_000
 # Looking for the parts that parse may read the text this many times over, and a short text more often.
 _MAX_PASSES = 10
 _SPARE_CHARACTERS = 1_000_000
 _CHARACTERS_PER_ATTEMPT = 500
-_FILE_NAME = "<source>"
-# A draft's doubtful escapes are not this program's warnings.
-warnings.filterwarnings("ignore", module=re.escape(_FILE_NAME))
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Located = ast.expr | ast.stmt | ast.arg | ast.alias
@@ -136,11 +130,10 @@ def _parse(lines: Sequence[str], start: int, end: int) -> list[ast.stmt] | int:
     """The statements of these lines, numbered as in the file, or the index of the line at fault."""
     is_indented = lines[start][0].isspace()
     shift = start - is_indented
-    try:
-        module = ast.parse("if 1:\n" * is_indented + "\n".join(lines[start:end]), _FILE_NAME)
-    except SyntaxError as error:
-        return (error.lineno or 1) - 1 + shift
-    except (RecursionError, MemoryError):  # How the parser refuses code that nests too deeply.
+    module = parse_python("if 1:\n" * is_indented + "\n".join(lines[start:end]))
+    if isinstance(module, SyntaxError):
+        return (module.lineno or 1) - 1 + shift
+    if module is None:
         return (start + end) // 2
     if shift:
         ast.increment_lineno(module, shift)

@@ -1,7 +1,6 @@
 """What the text of an example shows, where a page still writes one out. Nothing here runs it."""
 
 import ast
-import warnings
 from collections.abc import Iterator
 
 from validator.checks.api.written_examples import example_copy_from
@@ -10,6 +9,7 @@ from validator.document import Document
 from validator.language import Text
 from validator.markup.blocks import Code, walk
 from validator.pages.api import Section, Topic
+from validator.source.parsing import line_at, parse_python
 
 _LONGEST_EXAMPLE = 20_000
 Lines = list[tuple[int, str]]
@@ -57,20 +57,17 @@ def _not_to_be_replaced(document: Document, examples: list[tuple[Section, Code]]
 
 
 def _on_line(lines: Lines, number: int, message: Text, minor: bool = False) -> Problem:
-    start, line = lines[min(max(number, 1), len(lines)) - 1]
-    return Problem(start + len(line) - len(line.lstrip()), start + len(line), message, minor=minor)
+    start, line = line_at(lines, number)
+    return Problem(start, start + len(line), message, minor=minor)
 
 
 def _code(lines: Lines, shows_output: bool, parameters: Parameters) -> Iterator[Problem]:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse("\n".join(line for _, line in lines))
-    except SyntaxError as error:
-        cause = excerpt(error.msg)
+    tree = parse_python("\n".join(line for _, line in lines))
+    if isinstance(tree, SyntaxError):
+        cause = excerpt(tree.msg)
         message = Text(f"示例不是合法的 Python，无法运行（{cause}）。", f"The example is not valid Python ({cause}).")
-        yield _on_line(lines, error.lineno or 1, message)
-        return
-    except (ValueError, RecursionError, MemoryError):
+        yield _on_line(lines, tree.lineno or 1, message)
+    if not isinstance(tree, ast.Module):
         return
     first_uses: dict[str, int] = {}
     for node in ast.walk(tree):

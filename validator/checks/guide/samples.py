@@ -2,7 +2,6 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Iterator
 from textwrap import dedent
 
@@ -12,6 +11,7 @@ from validator.document import Document
 from validator.language import Text
 from validator.markup.blocks import Code, walk
 from validator.patterns import regex
+from validator.source.parsing import line_at, parse_python
 
 _SAMPLE_CODE_AS_TOPIC = regex(r"示例代码(?!如下|[:：]|$)", re.MULTILINE)
 _PROMPT = regex(r"(?:>>>|In \[\d{1,4}\]:)(?= )")
@@ -38,17 +38,12 @@ def example_runnable(document: Document, parameters: Parameters) -> Iterator[Pro
         source = dedent(sample.text)
         if len(source) > _LONGEST_SAMPLE:
             continue
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                tree = ast.parse(source)
-        except SyntaxError as error:
+        tree = parse_python(source)
+        if isinstance(tree, SyntaxError):
             bound.update(re.findall(r"\w+", source))
-            yield from _invalid(sample, source, error)
-        except (RecursionError, MemoryError, ValueError):
-            continue
-        else:
-            if "import " in source:
-                yield from _unimported(sample, tree, bound, parameters)
+            yield from _invalid(sample, source, tree)
+        elif tree and "import " in source:
+            yield from _unimported(sample, tree, bound, parameters)
 
 
 def _is_about_docstrings(document: Document, parameters: Parameters) -> bool:
@@ -58,9 +53,8 @@ def _is_about_docstrings(document: Document, parameters: Parameters) -> bool:
 
 
 def _on_line(sample: Code, number: int, message: Text) -> Problem:
-    start, line = sample.lines[min(max(number, 1), len(sample.lines)) - 1]
-    end = start + len(line.rstrip())
-    return Problem(end - len(line.strip()), end, message)
+    start, line = line_at(sample.lines, number)
+    return Problem(start, start + len(line), message)
 
 
 def _prompts(samples: list[Code]) -> Iterator[Problem]:
