@@ -81,11 +81,6 @@ services:
     <<: *app
     command: [precedent, migrate]
     restart: "no"
-    environment:
-      <<: *environment
-      # `precedent restore` runs here too, and a backup may not fit in memory.
-      TMPDIR: /data
-    volumes: [/data]
     healthcheck: {disable: true}
     depends_on:
       db: {condition: service_healthy}
@@ -187,7 +182,8 @@ services:
     <<: *container
     image: postgres:15-bookworm
     user: postgres
-    command: [postgres]
+    # The search index of 100,000 threads does not fit the default buffers, and no query runs long enough to compile.
+    command: [postgres, -c, shared_buffers=512MB, -c, jit=off]
     stop_grace_period: 1m
     shm_size: 256m
     environment:

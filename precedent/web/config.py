@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import socket
 import struct
 from pathlib import Path
@@ -18,6 +19,8 @@ MAX_LINE_BYTES = 32 * 1024
 SILENCE_SECONDS = 60
 
 gc.set_threshold(50_000, 10, 10)
+# There is a process for each core already. PyTorch would start as many threads in each, which wait by spinning.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 wsgi_app = "precedent.web.starting:application()"
 preload_app = True

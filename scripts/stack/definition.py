@@ -54,11 +54,11 @@ def service(name: str, env: Mapping[str, str], move: Callable[[str], str] = str)
 
 
 def mounts(name: str) -> dict[str, str | None]:
-    """By its place in the container, the volume's name, or None for a tmpfs or a volume without one."""
+    """By its place in the container, the volume's name, or None for a tmpfs."""
     entry = written()[name]
     temporary: dict[str, str | None] = {mount.partition(":")[0]: None for mount in entry.get("tmpfs", [])}
     volumes = [mount.rpartition(":") for mount in entry.get("volumes", [])]
-    return temporary | {place: volume or None for volume, _colon, place in volumes}
+    return temporary | {place: volume for volume, _colon, place in volumes}
 
 
 def seccomp_profile(name: str) -> Path | None:

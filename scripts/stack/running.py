@@ -22,6 +22,7 @@ from stack import confining, database, definition, trees
 from stack.definition import Service, StackError
 
 START_SECONDS = 300
+CHECK_SECONDS = 60
 STOP_SECONDS = 30
 _INHERITED = ("LANG", "LC_ALL", "LD_LIBRARY_PATH", "PYTHONPATH")
 
@@ -105,7 +106,9 @@ class Stack:
 
     def is_healthy(self, name: str) -> bool:
         check = self.service(name).health_check
-        return bool(check and self.processes(name) and self.run(name, *check).returncode == 0)
+        with suppress(subprocess.TimeoutExpired):
+            return bool(check and self.processes(name) and not self.run(name, *check, timeout=CHECK_SECONDS).returncode)
+        return False
 
     def stop(self, name: str) -> int:
         """As `docker compose stop`, and returns the exit status. PostgreSQL's image asks for its fast shutdown."""
@@ -126,8 +129,8 @@ class Stack:
 
     def run(self, name: str, *command: str, **options: Any) -> subprocess.CompletedProcess[str]:
         """As `docker compose exec`, but the service need not be running."""
-        options = {"capture_output": True, "encoding": "utf-8"} | self._options(name) | options
-        return subprocess.run(self._confined(name, [*command]), **options)
+        options = self._options(name) | options
+        return subprocess.run(self._confined(name, [*command]), capture_output=True, encoding="utf-8", **options)
 
     def log(self, name: str) -> str:
         return self._log_file(name).read_text(encoding="utf-8", errors="replace")

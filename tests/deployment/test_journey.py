@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import socket
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +14,7 @@ import httpx
 import pytest
 
 from bootstrap import postgres
-from stack import Stack, StackError, trees
+from stack import Stack, StackError
 from tests.jobs.live import until
 
 PUBLIC_URL = "https://precedent.test"
@@ -148,11 +149,23 @@ def test_a_chunked_body_is_read_and_held_to_the_limit(web):
     assert validate(body, *[b" " * 2**20] * 16).status_code == 413
 
 
-def test_all_stop_cleanly_and_no_web_process_outlives_its_master(stack, web):
-    stack.up("scheduler", "checks", "reviews", "examples")
-    assert {stack.stop(name) for name in ("scheduler", "checks", "reviews", "examples")} == {0}
+def test_the_master_holds_no_connection_that_its_processes_could_share(stack, web):
     master, *forked = stack.processes("web")
     assert len(forked) == 2
     assert not [held for held in master.net_connections() if held.raddr]
-    master.kill()
-    until(lambda: not any(map(trees.is_alive, forked)))
+
+
+def test_all_stop_cleanly_and_a_request_in_hand_is_answered(stack, web):
+    stack.up("scheduler", "checks", "reviews", "examples")
+    assert {stack.stop(name) for name in ("scheduler", "checks", "reviews", "examples")} == {0}
+    body = b'{"path": "a.md", "content": "Text."}'
+    headers = FROM_THE_PROXY | {"Content-Type": "application/json", "Content-Length": len(body)}
+    lines = ["POST /api/v1/validate/ HTTP/1.1", *(f"{name}: {value}" for name, value in headers.items())]
+    with socket.create_connection((web.base_url.host, web.base_url.port)) as client, client.makefile("rb") as answer:
+        client.sendall("\r\n".join([*lines, "Expect: 100-continue", "", ""]).encode())
+        assert b" 100 " in answer.readline() + answer.readline()
+        stack.processes("web")[0].terminate()
+        until(lambda: len(stack.processes("web")) == 2)  # The idle process has gone.
+        client.sendall(body)
+        assert b" 200 " in answer.readline()
+    assert stack.stop("web") == 0
