@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
-from validator.catalogue import shipped_rulebook
+from validator.catalogue import shipped_form
 from validator.checks import is_checked, is_coded
 from validator.engine import validate
 from validator.files import MemoryFiles
@@ -41,7 +41,7 @@ def refusals(convention: Convention) -> list[Text]:
 
         if found := faults(convention.pattern, convention.kinds):
             return [Text(f"pattern.{field}：{why.zh}", f"pattern.{field}: {why.en}") for field, why in found]
-    shipped = shipped_rulebook().by_id.get(convention.id, convention)
+    shipped = shipped_form(convention) or convention
     return misshapen(convention.parameters, shipped.parameters) or (
         obstacles(convention) if convention.in_force else []
     )

@@ -13,7 +13,7 @@ from conventions.editing import rows
 from conventions.validators import validate_id
 from reviews.text import storable
 from validator import examples
-from validator.catalogue import shipped_rulebook
+from validator.catalogue import shipped_form
 from validator.catalogue.reading import at
 from validator.language import Text, unknown_name
 from validator.rulebook import Convention, Entry
@@ -35,8 +35,7 @@ def refusals(entry: Entry, pk: int | None) -> list[Text]:
 
 
 def _of_check(entry: Convention) -> list[Text]:
-    catalogue = shipped_rulebook()
-    shipped = next(filter(None, map(catalogue.convention, (entry.id, *entry.former_ids))), entry)
+    shipped = shipped_form(entry) or entry
     misshapen = [at("parameters", reason) for reason in examples.misshapen(entry.parameters, shipped.parameters)]
     return misshapen or examples.refusals(entry)
 

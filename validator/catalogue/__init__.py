@@ -39,6 +39,17 @@ def shipped_rulebook() -> Rulebook:
     )
 
 
+def shipped_form(convention: Convention) -> Convention | None:
+    """What the catalogue has of it, under this id or one that it had before."""
+    return next(filter(None, map(shipped_rulebook().convention, (convention.id, *convention.former_ids))), None)
+
+
+def lent_parameters(rulebook: Rulebook, shipped_id: str) -> Mapping[str, Any]:
+    """A coded convention's, for another check to use. The shipped ones serve where the rulebook leaves it out."""
+    owner = rulebook.convention(shipped_id)
+    return (owner if owner and not owner.pattern else shipped_rulebook().by_id[shipped_id]).parameters
+
+
 def _files(folder: str) -> Iterator[tuple[str, dict[str, Any]]]:
     for path in sorted((FOLDER / folder).glob("*.toml"), key=lambda path: path.stem):
         yield path.stem, rtoml.loads(path.read_text(encoding="utf-8"))

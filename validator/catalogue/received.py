@@ -6,7 +6,7 @@ from datetime import date
 from enum import EnumType
 from typing import Any, TypeVar
 
-from validator.catalogue import convention_from, dispute_from, shipped_rulebook
+from validator.catalogue import convention_from, dispute_from, shipped_form
 from validator.catalogue.parameters import are_usable
 from validator.catalogue.reading import CONVENTION, DISPUTE, JSON, TEXT, Table
 from validator.checks import is_coded
@@ -56,7 +56,7 @@ class Reader:
 
     def _convention(self, id: str, data: dict[str, Any]) -> Convention:
         convention = convention_from(id, self._fitted(data, CONVENTION, ""))
-        shipped = next(filter(None, map(shipped_rulebook().convention, (id, *convention.former_ids))), None)
+        shipped = shipped_form(convention)
         # Every shipped convention has a coded check, and asking for one would import it.
         is_known = bool(convention.pattern or shipped or is_coded(convention))
         if convention.pattern:

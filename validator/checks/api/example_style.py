@@ -48,7 +48,7 @@ def example_style(document: Document, parameters: Parameters) -> Iterator[Proble
 
 def _not_to_be_replaced(document: Document, examples: list[tuple[Section, Code]]) -> list[Code]:
     """Prompts are no use in a section that is to become a COPY-FROM line."""
-    convention = document.rulebook.by_id.get("api-example-copy-from")
+    convention = document.rulebook.convention("api-example-copy-from")
     found = example_copy_from(document, convention.parameters) if convention else ()
     starts = {one.start for one in found if isinstance(one, Problem)}
     sections = document.api.sections_on(Topic.EXAMPLE)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from validator.catalogue import shipped_rulebook
+from validator.catalogue import lent_parameters
 from validator.checks.guide.outline import is_project_guide
 from validator.checks.registry import Edit, Parameters, Problem, check, excerpt
 from validator.checks.spelling import Vocabulary
@@ -110,9 +110,9 @@ def spelling(document: Document, parameters: Parameters) -> Iterator[Problem]:
 
 
 def _borrowed(document: Document, convention_id: str, key: str) -> Sequence[Any]:
-    """A word list of the reference pages. A rulebook narrowed to other conventions lacks it: the shipped one serves."""
-    owner = document.rulebook.by_id.get(convention_id) or shipped_rulebook().by_id.get(convention_id)
-    return owner.parameters.get(key, ()) if owner else ()
+    """A word list of the reference pages."""
+    words: Sequence[Any] = lent_parameters(document.rulebook, convention_id).get(key, ())
+    return words
 
 
 def _unswapped(word: str, counts: Counter[str]) -> str | None:
