@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from validator.markup.passage import Passage
+from validator.markup.passage import Passage, has_han
 from validator.pages.mapping import Overload, Row, Side
 from validator.pages.signature import Parameter
 
@@ -152,7 +152,7 @@ def _entry(row: Row, torch: Arguments, paddle: Arguments) -> Entry:
 
 def _named(cell: Passage, names: list[str], arguments: Arguments) -> list[str]:
     """Among Chinese words, as in `运算 Tensor`, only a declared name is a name."""
-    is_words = not cell.text.isascii() and any("一" <= char <= "鿿" for char in cell.text)
+    is_words = has_han(cell.text)
     return [name for name in names if not is_words or name in arguments.by_name]
 
 

@@ -78,9 +78,9 @@ def _namesake(document: Document, overload: Overload, torch: Side) -> Iterator[C
     if not api:
         return
     # A composite that calls the namesake has already weighed it.
-    code = "\n".join(block.text for example in overload.examples for block in example.code)
+    halves = (half for example in overload.examples for half in example.halves if half.framework == "paddle")
     call = "." + api.name.rpartition(".")[2]
-    if not any(call in half.partition("# PyTorch")[0] for half in code.split("# Paddle")[1:]):
+    if not any(call in half.code for half in halves):
         release = api.release or "Paddle"
         message = Text(
             f"{release} 已有同名的 {api.name}：若它的功能相同，请直接映射到它，不必组合实现。",
