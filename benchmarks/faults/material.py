@@ -11,7 +11,7 @@ _FENCE = """#### {torch}：示例
 
 ```python
 # PyTorch 写法
-import time; time.sleep(0.01)
+import time; time.sleep(0.005)
 y = torch.{torch}(x)
 
 # Paddle 写法
