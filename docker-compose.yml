@@ -131,12 +131,12 @@ services:
 
   checks:
     <<: *worker
-    command: [precedent, worker, --queues, checks, --concurrency, "${CHECKS_CONCURRENCY:-1}", --heartbeat, /tmp/healthy-until]
+    command: [precedent, worker, --wait, --queues, checks, --concurrency, "${CHECKS_CONCURRENCY:-1}", --heartbeat, /tmp/healthy-until]
 
   reviews:
     <<: *worker
     build: *build-with-model
-    command: [precedent, worker, --queues, reviews, --concurrency, "${REVIEWS_CONCURRENCY:-1}", --heartbeat, /tmp/healthy-until]
+    command: [precedent, worker, --wait, --queues, reviews, --concurrency, "${REVIEWS_CONCURRENCY:-1}", --heartbeat, /tmp/healthy-until]
     environment:
       <<: *environment
       PRECEDENT_GITHUB_TOKEN: ${PRECEDENT_GITHUB_TOKEN:-}
@@ -145,12 +145,12 @@ services:
 
   examples:
     <<: *examples-worker
-    command: [precedent, worker, --queues, examples, --concurrency, "${EXAMPLES_CONCURRENCY:-1}", --heartbeat, /tmp/healthy-until]
+    command: [precedent, worker, --wait, --queues, examples, --concurrency, "${EXAMPLES_CONCURRENCY:-1}", --heartbeat, /tmp/healthy-until]
 
   gpu:
     <<: *examples-worker
     profiles: [gpu]
-    command: [precedent, worker, --queues, gpu, --heartbeat, /tmp/healthy-until]
+    command: [precedent, worker, --wait, --queues, gpu, --heartbeat, /tmp/healthy-until]
     mem_limit: ${GPU_MEMORY:-32g}
     deploy:
       resources:

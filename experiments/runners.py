@@ -8,6 +8,7 @@ from equivalence.pair import Device
 from equivalence.runner import Runner, engine_version, unavailable
 from equivalence.sandbox import Templates
 from experiments.signals import engine_started
+from jobs.outages import outlast
 
 _templates: dict[Device, Templates] = {}
 _open: set[Runner] = set()
@@ -21,7 +22,7 @@ def prepare(device: Device) -> Text | None:
     with borrow(device):  # The first sandbox starts the warm-up, which outlasts it.
         pass
     if device == "cpu":
-        engine_started.send(None, version=engine_version())
+        outlast(lambda: engine_started.send(None, version=engine_version()))
     return None
 
 

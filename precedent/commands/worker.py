@@ -21,9 +21,10 @@ MAX_CONCURRENCY = 64
     show_default=True,
     help="Worker processes for each queue.",
 )
+@click.option("--wait", is_flag=True, help="If PostgreSQL is down at the start, wait for it rather than exit.")
 @heartbeat_option
-def worker(queues: str | None, concurrency: int, heartbeat: Path | None) -> None:
+def worker(queues: str | None, concurrency: int, wait: bool, heartbeat: Path | None) -> None:
     """Run background jobs until stopped."""
     from precedent.workers.command import work
 
-    work(queues, concurrency, heartbeat)
+    work(queues, concurrency, heartbeat, waits=wait)

@@ -37,11 +37,6 @@ def main(queue: str, name: str) -> None:
 
 
 def _work(queue: str, name: str) -> None:
-    from django.db import connection
-
-    from jobs.outages import outlast
-
-    outlast(connection.ensure_connection)
     problem = None
     if queue in ("examples", "gpu"):
         from experiments import runners

@@ -9,20 +9,21 @@ import click
 
 from equivalence.runner import gpu_present, unavailable
 from precedent import heartbeat
-from precedent.startup import django_started
+from precedent.startup import django_started, prepared
 from precedent.workers.supervisor import supervising
 from precedent.workers.waiting import prepare_patiently
 
 
-def work(named: str | None, concurrency: int, heartbeat_file: Path | None = None) -> None:
+def work(named: str | None, concurrency: int, heartbeat_file: Path | None = None, *, waits: bool = False) -> None:
     """Run workers until SIGTERM or Ctrl-C."""
     stop_on_signals()
     with suppress(KeyboardInterrupt):
-        with django_started():
+        with django_started() if waits else prepared():
             queues = default_queues() if named is None else _chosen(named)
             if heartbeat_file:
                 heartbeat.keep(heartbeat_file, queues)
-        prepare_patiently()
+        if waits:
+            prepare_patiently()
         with supervising(queues * concurrency):
             click.echo(f"Serving the queues {', '.join(queues)}, {concurrency} at a time each.")
             if "examples" in queues:

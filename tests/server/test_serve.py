@@ -102,7 +102,7 @@ def test_a_damaged_database(tmp_path):
     assert "precedent.sqlite3 cannot be used" in refusal(run(tmp_path, "serve", "--port", "0"))
 
 
-@pytest.mark.parametrize("command", [("serve", "--port", "0"), ("manage", "showmigrations")])
+@pytest.mark.parametrize("command", [("serve", "--port", "0"), ("manage", "showmigrations"), ("worker",)])
 def test_a_database_that_cannot_be_reached(tmp_path, command):
     with socket.socket() as not_listening:
         not_listening.bind(("127.0.0.1", 0))
@@ -112,17 +112,17 @@ def test_a_database_that_cannot_be_reached(tmp_path, command):
     assert "hidden-word" not in line
 
 
-def test_a_worker_waits_for_a_database_that_is_down_but_not_for_one_that_refuses_it(tmp_path):
+def test_a_worker_can_wait_for_a_database_that_is_down_but_not_for_one_that_refuses_it(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as free:
         url = f"postgresql://keeper:hidden-word@127.0.0.1:{free.getsockname()[1]}/precedent"
     options = {"env": environment(tmp_path, DATABASE_URL=url), "stderr": subprocess.PIPE, "encoding": "utf-8"}
-    with subprocess.Popen([*COMMAND, "worker"], **options) as worker:
+    with subprocess.Popen([*COMMAND, "worker", "--wait"], **options) as worker:
         line = worker.stderr.readline()
         worker.terminate()
     assert (line.endswith("Waiting for it.\n"), "hidden-word" in line, worker.returncode) == (True, False, 0)
     if production.POSTGRESQL_URL:
         no_such = urlsplit(production.POSTGRESQL_URL)._replace(path="/no_such_database").geturl()
-        assert "DATABASE_URL cannot be used" in refusal(run(tmp_path, "worker", DATABASE_URL=no_such))
+        assert "DATABASE_URL cannot be used" in refusal(run(tmp_path, "worker", "--wait", DATABASE_URL=no_such))
 
 
 @pytest.mark.parametrize("command", [("serve", "--port", "0"), ("manage", "check")])
