@@ -1,6 +1,6 @@
 """Keeping results in a process's memory, for exactly as long as they are right. What is kept must not be changed."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
@@ -10,6 +10,7 @@ from django.db.models import Model
 
 P = ParamSpec("P")
 T = TypeVar("T")
+K = TypeVar("K", bound=Hashable)
 
 # Each needs the trigger of migration 0006.
 WATCHED: set[str] = set()
@@ -35,17 +36,22 @@ class Memory:
     def recall(self, key: Callable[[], Hashable], read: Callable[[], T]) -> T:
         if connection.vendor != "postgresql":
             return read()
-        mark, (known, values) = self._mark(), self._kept
+        mark = self._mark()
+        return self._recall(mark, [key()], lambda _key: read())[0]
+
+    def recall_each(self, keys: Sequence[K], read: Callable[[K], T]) -> list[T]:
+        return self._recall(self._mark(), keys, read) if connection.vendor == "postgresql" else [*map(read, keys)]
+
+    def _recall(self, mark: object, keys: Sequence[K], read: Callable[[K], T]) -> list[T]:
+        known, values = self._kept
         if mark != known or len(values) > self._most:
             values = {}
             self._kept = mark, values
-        if (name := key()) in values:
-            return values[name]  # type: ignore[no-any-return]
-        value = read()
-        # After a change meanwhile, it may be neither the old value nor one for that key.
-        if self._mark() == mark:
-            values[name] = value
-        return value
+        new = {key: read(key) for key in keys if key not in values}
+        # After a change meanwhile, they may be neither the old values nor those for these keys.
+        if new and self._mark() == mark:
+            values.update(new)
+        return [new[key] if key in new else values[key] for key in keys]
 
     def _mark(self) -> object:
         with connection.cursor() as cursor:

@@ -55,6 +55,9 @@ def exported(github_id, body="Please end this with a full stop."):
 
 
 def queries_for(client, url):
+    """With nothing kept from earlier requests."""
+    if connection.vendor == "postgresql":
+        connection.cursor().execute("UPDATE conventions_change SET token = DEFAULT")
     with CaptureQueriesContext(connection) as queries:
         assert client.get(url).status_code == 200
     return len(queries)

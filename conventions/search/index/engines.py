@@ -20,6 +20,7 @@ class Engine(ABC):
     AND_NOT: str
     TERM: str
     PREFIX: str
+    TERMS_AS_TEXT = "terms"
 
     def __init__(self, model: type[Model]) -> None:
         self._table, self._key = model._meta.db_table, model._meta.pk.column
@@ -39,6 +40,11 @@ class Engine(ABC):
 
     def without(self, wanted: Condition, unwanted: Condition) -> Condition:
         return Condition(f"({wanted}{self.AND_NOT}{unwanted})")
+
+    def read(self, keys: Iterable[int], *columns: str) -> list[Any]:
+        """Each row's key, and those columns."""
+        listed = ",".join(f"{key:d}" for key in keys)
+        return _rows(f"SELECT {self._key}, {', '.join(columns)} FROM {self._table} WHERE {self._key} IN ({listed})")
 
     @abstractmethod
     def install(self) -> None:
@@ -105,6 +111,7 @@ class Fts5(Engine):
 
 class Gin(Engine):
     AND, OR, AND_NOT, TERM, PREFIX = " & ", " | ", " & !", "'{}'", "'{}':*"
+    TERMS_AS_TEXT = "array_to_string(tsvector_to_array(terms), ' ')"
     # Up to this many matches are all read and sorted.
     _FEW = 4000
 

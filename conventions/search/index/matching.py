@@ -96,12 +96,12 @@ def _add_partial(found: Matches, wording: Wording, query: Query, scope: Scope) -
 
 def _holders(wording: Wording, scope: Scope) -> dict[Wanted, Sequence[int]]:
     """With the words that were meant in place of a few that no thread has."""
-    holders = {one: scope.holders(one, _THREADS_A_TERM) for one in wording}
+    holders = scope.holders(wording, _THREADS_A_TERM)
     unknown = [one for one, threads in holders.items() if not threads and typos.may_be_typo(one)]
     for one in unknown[:_MOST_MENDED]:
         if meant := typos.mended(one, scope):
             del holders[one]
-            holders[meant] = scope.holders(meant, _THREADS_A_TERM)
+            holders |= scope.holders((meant,), _THREADS_A_TERM)
     return holders
 
 

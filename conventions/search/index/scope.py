@@ -4,8 +4,6 @@ from array import array
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from django.db.models.expressions import RawSQL
-
 from conventions.models import IndexedThread
 from conventions.remembering import Memory
 from conventions.search.index.engines import Condition, engine_for
@@ -37,10 +35,11 @@ class Scope:
             condition = self._engine.without(condition, self._in_any(self._outside))
         return self._engine.latest(condition, limit)
 
-    def holders(self, wanted: Wanted, limit: int) -> Sequence[int]:
-        """The latest that have one term. Different queries share their terms, so these lists are kept."""
-        key = wanted, limit, self._inside, self._outside
-        return _holders.recall(lambda: key, lambda: array("q", self.latest([(wanted,)], limit)))
+    def holders(self, wording: Wording, limit: int) -> dict[Wanted, Sequence[int]]:
+        """The latest that have each term. Different queries share their terms, so these lists are kept."""
+        keys = [(one, limit, self._inside, self._outside) for one in wording]
+        lists = _holders.recall_each(keys, lambda key: array("q", self.latest([(key[0],)], limit)))
+        return dict(zip(wording, lists, strict=True))
 
     def counts(self, wordings: Sequence[Wording], limit: int) -> dict[int, int]:
         """By repository, each up to the limit."""
@@ -51,9 +50,8 @@ class Scope:
     def rows(self, threads: Collection[int]) -> list[Row]:
         if not threads:
             return []
-        # Django takes longer to prepare hundreds of keys than the database takes to read their rows.
-        keys = RawSQL(",".join(f"{key:d}" for key in threads), ())
-        rows = IndexedThread.objects.filter(pk__in=keys).values_list("pk", "repository_id", "terms", "unsaid")
+        # Django takes longer to prepare hundreds of keys and rows than the database takes to read them.
+        rows = self._engine.read(threads, "repository_id", self._engine.TERMS_AS_TEXT, "unsaid")
         # A repository may have been added since the scope was drawn.
         return [
             Row(key, place, f" {terms} ", f" {unsaid} ") for key, place, terms, unsaid in rows if place in self._inside

@@ -55,7 +55,7 @@ def _hits(rows: list[Row], wanted: Mapping[Wanted, float], seen: Collection[int]
     if not rows:
         return ()
     loaded = few_with_comments(Thread.objects.filter(repository__in=list(seen)))
-    threads = loaded.in_bulk([row.thread for row in rows])
+    threads = loaded.defer("pull_request__body").in_bulk([row.thread for row in rows])
     return tuple(
         ThreadHit(threads[row.thread], quote(threads[row.thread], row, wanted)) for row in rows if row.thread in threads
     )
