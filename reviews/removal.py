@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
 from reviews.models import Comment, DeletedComment, PullRequest, RemovedPerson, Repository, Thread
+from reviews.repositories import held
 from reviews.signals import threads_changed, words_erased
 from reviews.text import key_in_repository, plain_login
 
@@ -15,7 +16,7 @@ _ROWS_AT_ONCE = 500
 @transaction.atomic
 def remove_repository(repository: Repository) -> None:
     pk = repository.pk
-    if Repository.objects.filter(pk=pk).select_for_update().first():
+    if held(Repository.objects.filter(pk=pk)).first():
         Comment.objects.filter(repository=pk).delete()
         _delete_in_steps(Thread.objects.filter(repository=pk))
         Repository.objects.filter(pk=pk).delete()
@@ -31,7 +32,7 @@ def comments_by(login: str) -> QuerySet[Comment]:
 def remove_person(login: str) -> int:
     """Delete their comments, empty their pull requests' title and text, and keep both out from now on."""
     # Or a batch that is being stored could slip past both the deletion and the list of removed people.
-    list(Repository.objects.order_by("pk").select_for_update())
+    list(held(Repository.objects.all()))
     written = _written_by(login)
     comments, pulls = Comment.objects.filter(written).order_by(), PullRequest.objects.filter(written)
     github_id = min(_github_ids(login), default=None)

@@ -15,18 +15,26 @@ def find(name: str) -> Repository | None:
     return named(name).first()
 
 
+def held(chosen: QuerySet[Repository]) -> QuerySet[Repository]:
+    """Whatever changes a repository's threads reads it through this, and so takes turns until its transaction ends.
+
+    The weaker lock lets others commit rows that point to it. Were they to wait, a removal could deadlock on them.
+    """
+    return chosen.order_by("pk").select_for_update(no_key=True)
+
+
 def locked(name: str) -> Repository:
     """Made if it is missing. Until the transaction ends, nobody else stores anything in it."""
     # The exact name is the usual case, and much the cheaper query.
-    if found := Repository.objects.filter(name=name).select_for_update().first():
+    if found := held(Repository.objects.filter(name=name)).first():
         return found
-    if found := named(name).select_for_update().first():
+    if found := held(named(name)).first():
         return found
     try:
         with transaction.atomic():
             return Repository.objects.create(name=name)
     except IntegrityError:  # Another process made it first.
-        return named(name).select_for_update().get()
+        return held(named(name)).get()
 
 
 def rename(repository: Repository, name: str) -> None:

@@ -15,6 +15,7 @@ from conventions.mining.basis import Basis, short_hash
 from conventions.mining.stored import StoredThread
 from conventions.models import Convention, Link, Reading
 from reviews.models import Repository, Thread
+from reviews.repositories import held
 
 logger = logging.getLogger(__name__)
 
@@ -63,7 +64,7 @@ def read(keys: Sequence[int], basis: Basis, writing: Writing) -> None:
     with writing():
         # Whatever stores, joins or removes threads holds the first lock, and whatever edits the rulebook the second.
         repository = Repository.objects.filter(pk__in=Thread.objects.filter(pk__in=keys).values("repository"))
-        list(repository.select_for_update(no_key=True))
+        list(held(repository))
         with locked():
             _write(results)
 

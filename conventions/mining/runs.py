@@ -16,6 +16,7 @@ from conventions.selectors import current_rulebook
 from jobs import selectors
 from jobs.attempt import Attempt, JobFailed
 from reviews.models import Repository
+from reviews.repositories import held
 
 # How long a job reads on while other jobs wait, and while none does.
 TURN_SECONDS = 20
@@ -60,7 +61,7 @@ def mine(
     known = findings.sources()
     candidates, disputes = findings.find_candidates(known, basis), findings.find_disputes(known, basis.rulebook)
     with writing():
-        list(Repository.objects.order_by("pk").select_for_update(no_key=True))
+        list(held(Repository.objects.all()))
         now = findings.sources()
         changed = {key for key, source in known.items() if now.get(key) != source}
         with locked():  # As a maintainer's decisions are.

@@ -14,8 +14,8 @@ def identify(record: RepositoryRecord) -> None:
     if record.github_id is None:
         return
     name = record.repository
-    owner = Repository.objects.filter(github_id=record.github_id).select_for_update().first()
-    bearer = repositories.named(name).select_for_update().first()
+    owner = repositories.held(Repository.objects.filter(github_id=record.github_id)).first()
+    bearer = repositories.held(repositories.named(name)).first()
     if bearer and bearer.github_id not in (None, record.github_id):
         if bearer.name.lower() == name.lower():
             return  # Made anew under the same name, which is all that exports and citations know it by.

@@ -17,6 +17,7 @@ from django.db.models import Q
 from django.db.models.functions import Now
 
 from jobs.services import from_now
+from reviews import repositories
 from reviews.models import Repository, Sync
 from validator.language import Text
 
@@ -92,7 +93,7 @@ class Lock:
 def existing(repository: Repository) -> Iterator[None]:
     """A transaction in which the repository cannot be removed, so that storing cannot make it anew."""
     with transaction.atomic():
-        if not Repository.objects.filter(pk=repository.pk).select_for_update().first():
+        if not repositories.held(Repository.objects.filter(pk=repository.pk)).first():
             raise NotHeld(repository.name, is_removed=True)
         yield
 

@@ -11,6 +11,7 @@ from conventions.search import terms
 from conventions.search.index import texts
 from conventions.search.index.engines import engine_for
 from reviews.models import Comment, Repository, Thread
+from reviews.repositories import held
 
 # Raise the second number whenever a thread's row would come out differently.
 VERSION = 1000 * terms.VERSION + 1
@@ -59,7 +60,7 @@ def catch_up(threads: dict[int, list[int]]) -> None:
     for repository, keys in threads.items():
         for step in _steps(keys):
             with transaction.atomic():
-                Repository.objects.filter(pk=repository).select_for_update().first()
+                held(Repository.objects.filter(pk=repository)).first()
                 index_threads(step)
 
 

@@ -131,3 +131,27 @@ def test_many_sweepers_queue_it_once():
         queue_due()
         queue_due()
     assert Job.objects.count() == 1
+
+
+def test_a_sync_that_comes_due_does_not_wait_for_a_long_removal(transactional_db, monkeypatch):
+    """It would wait holding the sync's row, which the removal deletes last: a deadlock."""
+    repository = Repository.objects.create(name="a/b")
+    Sync.objects.create(repository=repository, is_scheduled=True)
+
+    def sweep_elsewhere():
+        try:
+            connection.cursor().execute("SET lock_timeout = '5s'")
+            queue_due()
+        finally:
+            connection.close()
+
+    def meanwhile(_threads):
+        if connection.vendor == "sqlite":  # It has one writer at a time.
+            return queue_due()
+        with ThreadPoolExecutor(1) as pool:
+            return pool.submit(sweep_elsewhere).result()
+
+    monkeypatch.setattr("reviews.removal._delete_in_steps", meanwhile)
+    remove_repository(repository)
+    assert work()
+    assert (Job.objects.get().state, Repository.objects.exists(), Sync.objects.exists()) == ("done", False, False)
