@@ -1,7 +1,6 @@
 """Marking a finding useful or wrong. A person has one voice for each finding, and can change it."""
 
 import json
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass
 from datetime import datetime
@@ -17,7 +16,7 @@ from conventions.models import Convention
 from conventions.selectors import rulebook_for
 from drafts.excerpts import Excerpt, excerpt
 from drafts.models import Mark, Voice
-from drafts.quota import DAY, QuotaExceeded
+from drafts.quota import DAY, check_rate
 from drafts.visitors import network_of
 from reviews.selectors import Viewer
 from reviews.text import storable
@@ -96,12 +95,9 @@ def marks_of(voter: Voter, conventions: Iterable[str]) -> dict[tuple[str, str], 
 
 
 def _check_room(voter: Voter) -> None:
-    limit, now = USER_VOICES_A_DAY if voter.user.is_authenticated else VISITOR_VOICES_A_DAY, timezone.now()
-    recent = Voice.objects.filter(voter=voter.digest, marked_at__gt=now - DAY).order_by("-marked_at")
-    if blocking := recent[limit - 1 : limit].first():
-        seconds = math.ceil((blocking.marked_at + DAY - now).total_seconds())
-        message = _("You have reached the limit on findings marked in 24 hours (%(limit)d). Try again in %(wait)d min.")
-        raise QuotaExceeded(message % {"limit": limit, "wait": math.ceil(seconds / 60)}, seconds)
+    limit = USER_VOICES_A_DAY if voter.user.is_authenticated else VISITOR_VOICES_A_DAY
+    message = _("You have reached the limit on findings marked in 24 hours (%(limit)d). Try again in %(wait)d min.")
+    check_rate(Voice.objects.filter(voter=voter.digest), "marked_at", limit, DAY, message)
 
 
 def _digest(*parts: str) -> str:

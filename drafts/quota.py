@@ -2,9 +2,10 @@
 
 import math
 from datetime import timedelta
+from typing import Any
 
 from django.conf import settings
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -22,6 +23,16 @@ class QuotaExceeded(Exception):
     def __init__(self, message: str, retry_after: int | None) -> None:
         super().__init__(message)
         self.retry_after = retry_after
+
+
+def check_rate(rows: QuerySet[Any], time: str, limit: int, period: timedelta, message: str) -> None:
+    """Refuse one more if `limit` rows have their `time` within the period. The message takes `limit` and `wait`."""
+    now = timezone.now()
+    recent = rows.filter(**{f"{time}__gt": now - period}).order_by(f"-{time}").values_list(time, flat=True)
+    # Once the row at this place is old enough, there is room for another.
+    if blocking := recent[limit - 1 : limit].first():
+        seconds = math.ceil((blocking + period - now).total_seconds())
+        raise QuotaExceeded(message % {"limit": limit, "wait": math.ceil(seconds / 60)}, seconds)
 
 
 def charge(draft: Draft, *, stores_text: bool) -> None:
@@ -42,14 +53,11 @@ def _check_stored(draft: Draft) -> None:
 
 
 def _check_today(draft: Draft) -> None:
-    limit, now = settings.DRAFT_RUNS_PER_DAY, timezone.now()
     runs = Submission.objects.filter(user=draft.author_id)
-    runs.filter(at__lte=now - DAY).delete()
-    # Once the run at this place is a day old, there is room for another.
-    if limit and (blocking := runs.order_by("-at")[limit - 1 : limit].first()):
-        seconds = math.ceil((blocking.at + DAY - now).total_seconds())
-        message = _("You have reached the limit on runs in 24 hours (%(limit)d). Try again in %(minutes)d min.")
-        raise QuotaExceeded(message % {"limit": limit, "minutes": math.ceil(seconds / 60)}, seconds)
+    runs.filter(at__lte=timezone.now() - DAY).delete()
+    if limit := settings.DRAFT_RUNS_PER_DAY:
+        message = _("You have reached the limit on runs in 24 hours (%(limit)d). Try again in %(wait)d min.")
+        check_rate(runs, "at", limit, DAY, message)
 
 
 def _check_in_flight(draft: Draft) -> None:

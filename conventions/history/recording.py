@@ -1,13 +1,12 @@
 """Turning whatever a block of code does to some entries into revisions."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from django.contrib.auth.models import User
-from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -15,12 +14,13 @@ from conventions import selectors
 from conventions.history import snapshots
 from conventions.models import Convention, Dispute, Revision
 from conventions.selectors import Row
+from jobs.locks import exclusively
 from reviews.text import storable
 from validator.language import Text
 from validator.rulebook import Entry
 
 # Any number, as long as every process uses the same.
-_POSTGRESQL_LOCK = 0x72756C65
+_LOCK = 0x72756C65
 
 # An entry's kind and primary key.
 Key = tuple[str, int]
@@ -39,14 +39,9 @@ UNRECORDED = Stamp(None, Text("在修改历史之外所做的修改", "Changed o
 _enclosing: ContextVar["Recording | None"] = ContextVar("recording", default=None)
 
 
-@contextmanager
-def locked() -> Iterator[None]:
+def locked() -> AbstractContextManager[None]:
     """One writer at a time: an id is checked against all entries, and a convention's change can change disputes."""
-    with transaction.atomic():  # On SQLite this takes the write lock.
-        if connection.vendor == "postgresql":
-            with connection.cursor() as cursor:
-                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_POSTGRESQL_LOCK])
-        yield
+    return exclusively(_LOCK)
 
 
 def key_of(row: Row) -> Key:

@@ -4,18 +4,23 @@ import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
+from unittest.mock import patch
 
-from django.contrib.auth.models import User
+from django.contrib.auth.models import AnonymousUser, User
 from django.db import connection
 from django.test import override_settings
 
 from drafts import services
-from drafts.models import Draft
+from drafts.feedback import Voter
+from drafts.models import Draft, PullFetch
+from drafts.pulls import asking
 from drafts.quota import QuotaExceeded
 from experiments.models import Experiment
 from jobs import services as jobs
 from jobs.attempt import Attempt, LeaseLost
 from jobs.execution import run_next
+from reviews.pulls.naming import Target
 from tests.drafts.fixtures import PAIR, SAME, judge, results_of
 
 REVISIONS = 8
@@ -41,6 +46,11 @@ def work():
         with suppress(LeaseLost):
             judge(SAME, attempt=Attempt(job))
     return bool(ran or job)
+
+
+def ask_for_pull(number):
+    with suppress(QuotaExceeded):
+        asking.ask(Voter(AnonymousUser(), "192.0.2.1"), Target("example/handbook", number))
 
 
 def main():
@@ -70,10 +80,14 @@ def main():
     together(lambda: revise("a"), lambda: revise("b"), keep_working, keep_working)
     while work():
         pass
+    with patch.object(asking, "ADDRESS_CHECKS_AN_HOUR", 2):
+        together(*[partial(ask_for_pull, 1)] * 4)
+        together(*(partial(ask_for_pull, number) for number in range(2, 8)))
     drafts = Draft.objects.order_by("id")
     outcome = {
         "statuses": [results_of(draft).progress.status for draft in drafts],
         "texts": len({drafts[0].path, *drafts[0].earlier.values_list("path", flat=True)}),
         "experiments": Experiment.objects.filter(runs__job__owner=author).count(),
+        "fetches": PullFetch.objects.count(),
     }
     print(json.dumps(outcome))
