@@ -1,14 +1,13 @@
 """A checked pull request's findings by a reader's rulebook, worked out once for each version of that."""
 
-from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from typing import Any
-
-from django.db import IntegrityError, transaction
 
 from drafts import storage
 from drafts.models import CheckedPull, PullFindings
 from drafts.pulls import keeping
+from jobs.writing import try_writing
 from reviews.pulls.records import Changes
 from validator.language import Text
 from validator.project.rules import Rules
@@ -32,8 +31,8 @@ def findings_of(row: CheckedPull, changes: Changes, rulebook: Rulebook) -> Findi
     stored = row.findings.filter(rulebook=rulebook.version).values_list("results", flat=True).first()
     if stored is None:
         stored = worked_out(changes, row.repository, rulebook)
-        with suppress(IntegrityError), transaction.atomic():  # Another reader was first, or the row has gone.
-            remember(row, rulebook.version, stored)
+        # Another reader or a job may be first, or the row may have gone.
+        try_writing(partial(remember, row, rulebook.version, stored))
     data = keeping.unpacked(stored)
     reports = [storage.load_report(path, report) for path, report in data["reports"].items()]
     return Findings(reports, data["not_shown"], data["notice"] and Text(**data["notice"]))
