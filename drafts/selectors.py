@@ -11,6 +11,7 @@ from drafts.models import Draft, Revision
 from equivalence.language import Text
 from jobs.models import Job, State
 from jobs.selectors import waits_for
+from reviews.selectors import is_maintainer
 
 Status = Literal["queued", "running", "done", "failed"]
 STATUSES: tuple[Status, ...] = ("queued", "running", "done", "failed")
@@ -47,7 +48,7 @@ def with_jobs() -> QuerySet[Draft]:
 
 
 def visible_to(user: User) -> QuerySet[Draft]:
-    return with_jobs() if user.is_staff or user.is_superuser else with_jobs().filter(author=user)
+    return with_jobs() if is_maintainer(user) else with_jobs().filter(author=user)
 
 
 def listed(drafts: QuerySet[Draft]) -> QuerySet[Draft]:

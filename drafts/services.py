@@ -90,11 +90,11 @@ def revise(
 
 def run_again(draft: Draft, device: str | None = None) -> None:
     """Start afresh with the current text, under today's rulebook."""
-    revision, examples_json = draft.revision, _examples_json(draft.path, draft.content, draft.kind)
+    read, examples_json = (draft.revision, draft.kind), _examples_json(draft.path, draft.content, draft.kind)
     with _changing(draft):
         quota.charge(draft, stores_text=False)
         discard_work(draft)
-        _start_afresh(draft, examples_json if draft.revision == revision else draft.examples_json, device)
+        _start_afresh(draft, examples_json if (draft.revision, draft.kind) == read else draft.examples_json, device)
 
 
 def cancel(draft: Draft) -> None:
