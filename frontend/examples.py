@@ -5,8 +5,8 @@ from functools import lru_cache
 from itertools import accumulate, groupby
 
 from conventions import showcase
+from conventions.differences import Block, Line, compare, text_of
 from conventions.remembering import derived
-from frontend.differences import Block, Line, compare, text_of
 from validator.reading import normalise
 from validator.rulebook import Convention
 

@@ -2,7 +2,7 @@
 
 import re
 
-from frontend.differences import Line, marked
+from conventions.differences import Line, marked
 
 # Not the digits of a name, such as float32.
 _VALUE = re.compile(r"(?<![\w.])([-+]?(?:\d+\.?\d*(?:e[-+]?\d+)?j?|nan|inf)|True|False)(?![\w.])")

@@ -1,26 +1,20 @@
 """How two versions of an entry differ, field by field, in the language of the current request."""
 
 import json
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import zip_longest
-from typing import Any
 
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from conventions import wording
+from conventions.differences import compare
 from conventions.models.patterns import MATCHERS
 from validator.language import Text
 from validator.pattern_rule import Pattern
 from validator.rulebook import Convention, Dispute, Entry, Evidence, Example, ExperimentPair, Position
-
-_CONTEXT_LINES = 2
-# Aligning takes quadratic time. Past this many lines or words, what lies between the common ends is one change.
-_MAX_ALIGNED = 1000
-_WORD = re.compile(r"[A-Za-z0-9_]+|.", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -49,7 +43,7 @@ def _changed(before: Entry | None, after: Entry | None) -> Iterator[tuple[str, s
     old, new = _fields(before), _fields(after)
     for label in new or old:
         were, are = old.get(label, []), new.get(label, [])
-        for tag, start, end, new_start, new_end in _aligned(were, are):
+        for tag, start, end, new_start, new_end in SequenceMatcher(None, were, are, autojunk=False).get_opcodes():
             if tag != "equal":
                 pairs = zip_longest(were[start:end], are[new_start:new_end], fillvalue="")
                 yield from ((capfirst(label), one, other) for one, other in pairs if one != other)
@@ -139,42 +133,18 @@ def _pair(pair: ExperimentPair) -> str:
 
 
 def _lines(old: str, new: str) -> Iterator[Line]:
-    were, are = (text.replace("\r", "␍").split("\n") if text else [] for text in (old, new))
-    for tag, start, end, new_start, new_end in _aligned(were, are):
-        removed, added = were[start:end], are[new_start:new_end]
-        if tag == "equal":
-            kept = [Line("kept", ((line, False),)) for line in removed]
-            head = _CONTEXT_LINES if start or new_start else 0
-            tail = _CONTEXT_LINES if end < len(were) or new_end < len(are) else 0
-            is_short = len(kept) <= head + tail + 1
-            yield from kept if is_short else [*kept[:head], Line("skipped"), *kept[len(kept) - tail :]]
-            continue
-        pairs = [_marked(one, other) for one, other in zip_longest(removed, added, fillvalue="")]
-        yield from (Line("removed", spans) for spans, _other in pairs[: len(removed)])
-        yield from (Line("added", spans) for _other, spans in pairs[: len(added)])
+    for block in compare(*(text and text.replace("\r", "␍") + "\n" for text in (old, new))):
+        if block.kind == "folded":
+            yield Line("skipped")
+        elif block.kind == "same":
+            yield from (_line("kept", pieces) for pieces in block.before)
+        else:
+            yield from (_line("removed", pieces) for pieces in block.before)
+            yield from (_line("added", pieces) for pieces in block.after)
 
 
-def _marked(old: str, new: str) -> list[tuple[tuple[str, bool], ...]]:
-    were, are = _WORD.findall(old), _WORD.findall(new)
-    steps = _aligned(were, are)
-    # Marks help only where much of the line stays.
-    if 2 * sum(end - start for tag, start, end, *_rest in steps if tag == "equal") < max(min(len(were), len(are)), 1):
-        return [((old, False),), ((new, False),)]
-    return [
-        tuple(("".join(were[start:end]), tag != "equal") for tag, start, end, _from, _to in steps if start < end),
-        tuple(("".join(are[start:end]), tag != "equal") for tag, _from, _to, start, end in steps if start < end),
-    ]
-
-
-def _aligned(old: Sequence[str], new: Sequence[str]) -> list[tuple[Any, int, int, int, int]]:
-    if max(len(old), len(new)) <= _MAX_ALIGNED:
-        return SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
-    head = _common(old, new)
-    tail = _common(old[head:][::-1], new[head:][::-1])
-    end, new_end = len(old) - tail, len(new) - tail
-    steps = [("equal", 0, head, 0, head), ("replace", head, end, head, new_end)]
-    return [*steps, ("equal", end, len(old), new_end, len(new))]
-
-
-def _common(old: Sequence[str], new: Sequence[str]) -> int:
-    return [*(one == other for one, other in zip(old, new, strict=False)), False].index(False)
+def _line(change: str, pieces: Iterable[tuple[str, bool]]) -> Line:
+    spans = [(shown, differs) for text, differs in pieces if (shown := text.removesuffix("\n"))]
+    # Marks help only where some of the line stays.
+    is_all_new = all(differs for _text, differs in spans)
+    return Line(change, tuple((text, differs and not is_all_new) for text, differs in spans))

@@ -8,7 +8,7 @@ from django import template
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 
-from frontend.differences import Line, compare
+from conventions.differences import Line, compare
 
 register = template.Library()
 

@@ -7,9 +7,8 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from conventions import abilities
+from conventions import abilities, differences
 from conventions.search.results import Snippet
-from frontend import differences
 from validator.rulebook import Convention
 
 register = template.Library()

@@ -7,10 +7,10 @@ from urllib.parse import quote
 from django import template
 from django.utils.translation import gettext_lazy as _
 
+from conventions.differences import Line
 from equivalence.pair import FRAMEWORKS, Framework, Pair
 from equivalence.verdict import Aspect, Kind, Verdict, Witness
 from experiments.selectors import Outcome
-from frontend.differences import Line
 from frontend.witnesses import marked_outputs
 from jobs.models import State
 

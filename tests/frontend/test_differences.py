@@ -6,7 +6,7 @@ from django.template import Context, Template
 from hypothesis import given
 from hypothesis import strategies as st
 
-from frontend.differences import compare, marked, text_of
+from conventions.differences import compare, marked, text_of
 
 PIECES = [*'ab \t\n\n\r，。张量<>&"\u3000\u200b😀', "Tensor", "same line\n", "one\ntwo\nthree\nfour\n"]
 texts = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)

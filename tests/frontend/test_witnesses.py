@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from frontend.differences import text_of
+from conventions.differences import text_of
 from frontend.witnesses import marked_outputs
 
 

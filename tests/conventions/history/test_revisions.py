@@ -158,7 +158,8 @@ def test_a_diff_marks_the_words_and_names_only_the_parts_that_differ():
     added = Example(False, "a.md", "New.")
     after = replace(RULE, rule=Text(RULE.rule.zh, "Write used."), examples=(added, *RULE.examples))
     rule, example = differences(RULE, after)
-    assert [line.spans[1] for line in rule.lines] == [("use", True), ("used", True)]
+    assert rule.lines[1].spans == (("Write use", False), ("d", True), (".", False))
+    assert not any(differs for line in example.lines for _text, differs in line.spans)
     assert (lines(example, "removed"), lines(example, "added")) == ([], ["✗ a.md", "New."])
     reordered = replace(RULE, parameters={"b": 2, "longest": 1})
     for changed in (reordered, replace(RULE, status=Status.RETIRED), replace(RULE, pattern=None)):
