@@ -7,7 +7,6 @@ of the model's name and those texts, so a restart encodes nothing and an edit en
 import hashlib
 import json
 import logging
-import os
 import threading
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future, wait
@@ -20,6 +19,7 @@ from django.conf import settings
 from conventions.mining import embeddings
 from conventions.mining.embeddings import EmbeddingError, Vectors
 from conventions.search.documents import SAYINGS, Document, Field, Key
+from validator.project.writing import write_private
 
 logger = logging.getLogger(__name__)
 
@@ -112,10 +112,7 @@ def _stored(model: str, texts: Sequence[str]) -> Vectors:
 def _store(path: Path, vector: bytes) -> None:
     """A folder that cannot be written costs time at the next start, and nothing else."""
     with suppress(OSError):
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        unfinished = path.with_suffix(f".{os.getpid()}")
-        unfinished.write_bytes(vector)
-        unfinished.replace(path)
+        write_private(path, vector)
 
 
 def _give_up(model: str, error: Exception) -> None:

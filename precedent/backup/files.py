@@ -10,6 +10,7 @@ from typing import IO
 
 from precedent.backup import BackupError
 from precedent.backup.archive import is_backup
+from validator.project import writing
 
 
 @contextmanager
@@ -17,15 +18,8 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
     """The file appears whole or not at all, and only its owner may read it."""
     _check_replaceable(path)
     path = path.resolve()
-    descriptor, name = tempfile.mkstemp(prefix=".precedent-backup-", suffix=".partial", dir=path.parent)
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        Path(name).replace(path)
-    finally:
-        Path(name).unlink(missing_ok=True)
+    with writing.replacing(path) as file:
+        yield file
     # Windows and some network file systems cannot sync a folder.
     with suppress(OSError):
         folder = os.open(path.parent, os.O_RDONLY)

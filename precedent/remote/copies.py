@@ -6,9 +6,10 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from precedent.remote.private import digest, write_private
+from precedent.remote.digests import digest
 from precedent.remote.servers import Server
 from validator.language import Text
+from validator.project.writing import write_private
 
 PAUSE_SECONDS = 120
 

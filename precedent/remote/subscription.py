@@ -7,7 +7,7 @@ from pathlib import Path
 
 from precedent.remote.answers import RemoteError, parsed
 from precedent.remote.copies import Copy, Shelf
-from precedent.remote.private import digest
+from precedent.remote.digests import digest
 from precedent.remote.servers import Server
 from validator.language import InputError, Text
 from validator.project.rules import Rules, without_network

@@ -4,9 +4,10 @@ import json
 import os
 from pathlib import Path
 
-from precedent.remote.private import digest, write_private
+from precedent.remote.digests import digest
 from validator.language import InputError, Text
 from validator.patterns import regex
+from validator.project.writing import write_private
 
 _TOKEN = regex(r"[!-~]{1,500}")
 
