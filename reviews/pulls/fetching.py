@@ -12,6 +12,7 @@ from reviews.pulls.checking import is_read
 from reviews.pulls.records import MAX_FILES, MAX_TOTAL_MB, ChangedFile, Changes, Omission, Pull
 from reviews.pulls.source import Entry
 from validator.language import InputError, Text
+from validator.project.settings import FILE_NAMES
 from validator.reading import MAX_BYTES, UnreadableError, as_saved, normalise
 from validator.rulebook import Rulebook
 
@@ -95,7 +96,7 @@ def _omission(entry: Entry, pull: Pull, rulebook: Rulebook) -> Omission | None:
 
 def _settings(client: Client, pull: Pull) -> tuple[str, str] | None:
     """At the base, so that a pull request cannot turn off its own checks."""
-    for name in settings.NAMES:
+    for name in FILE_NAMES:
         if (data := source.read_file(client, pull, name, pull.base)) is not None:
             text = data.decode("utf-8-sig", errors="replace")
             if settings.holds_settings(name, text):

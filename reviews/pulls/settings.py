@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +12,8 @@ from pathspec import GitIgnoreSpec
 
 from validator.language import InputError, Text
 from validator.project.rules import Rules
-from validator.project.settings import Settings, SettingsFile
+from validator.project.settings import OWN_FILE, Settings, SettingsFile, table_in
 
-NAMES = ("precedent.toml", "pyproject.toml")
 MAX_BYTES = 64 * 1024
 MAX_SECONDS = 3
 _TAKEN = ("select", "ignore", "severity", "edition", "fail-on", "exclude", "overrides")
@@ -25,14 +24,17 @@ _BAD_PATHS = Text("exclude 和 paths 必须是合法路径模式的列表。", "
 
 
 def holds_settings(name: str, text: str) -> bool:
-    return name == "precedent.toml" or "tool.precedent" in text
+    try:
+        return _table(name, text) is not None
+    except InputError:  # The check says what is wrong, unless the file is plainly another tool's.
+        return name == OWN_FILE or "tool.precedent" in text
 
 
 class RepositorySettings:
     """Everything here raises InputError for settings that cannot be used."""
 
     def __init__(self, name: str, text: str) -> None:
-        table = {key: value for key, value in _table(name, text).items() if key in _TAKEN}
+        table = {key: value for key, value in (_table(name, text) or {}).items() if key in _TAKEN}
         self._deadline = time.monotonic() + MAX_SECONDS
         self._exclude, self._table = _compiled(table.pop("exclude", [])), table
         overrides = table.pop("overrides", [])
@@ -61,17 +63,14 @@ class RepositorySettings:
         return next((includes for pattern, includes in reversed(patterns) if pattern.search(path)), False)
 
 
-def _table(name: str, text: str) -> dict[str, Any]:
+def _table(name: str, text: str) -> Mapping[str, Any] | None:
     if len(text.encode()) > MAX_BYTES:
         raise InputError(Text(f"超过 {MAX_BYTES // 1024} KB。", f"it is over {MAX_BYTES // 1024} KB."))
     try:
         data = rtoml.loads(text)
     except ValueError as error:
         raise InputError(Text("不是合法的 TOML。", "it is not valid TOML.")) from error
-    tool = data.get("tool")
-    if isinstance(tool, dict) and isinstance(own := tool.get("precedent"), dict):
-        return own
-    return data if name == "precedent.toml" else {}
+    return table_in(name, data)
 
 
 def _compiled(lines: object) -> _Patterns:

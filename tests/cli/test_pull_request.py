@@ -149,7 +149,10 @@ def test_changed_files_can_clear_each_other_but_accuse_of_nothing(project, hoste
     assert project.found("docs", "--select", "rst-ref-target")
 
 
-@pytest.mark.parametrize(("name", "table"), [("precedent.toml", ""), ("pyproject.toml", "tool.precedent.")])
+@pytest.mark.parametrize(
+    ("name", "table"),
+    [("precedent.toml", ""), ("pyproject.toml", "tool.precedent."), ("pyproject.toml", 'tool."precedent".')],
+)
 def test_the_base_commits_settings_apply_but_name_no_server_or_file(project, hosted, name, table):
     own = (
         f'{table}server = "{hosted.elsewhere.origin}"\n{table}baseline = "no.json"\n{table}signatures = "no.tsv"\n'

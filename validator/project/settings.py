@@ -16,6 +16,8 @@ from validator.reading import read_file
 from validator.rulebook import Rulebook, Severity, Status
 
 EDITIONS = ("2024", "2025")
+OWN_FILE = "precedent.toml"
+FILE_NAMES = (OWN_FILE, "pyproject.toml")
 _PER_PATH = ("select", "ignore", "severity", "edition")
 _FILES = ("baseline", "signatures", "paddle-source")
 # From the `server` of a file's settings, or None where they name none.
@@ -139,8 +141,14 @@ def nearest_server(folder: Path) -> str | None:
     return next((server for server in found if server is not None), None) or None
 
 
+def table_in(name: str, data: Mapping[str, Any]) -> Mapping[str, Any] | None:
+    """The settings in the parsed file of that name, or None if it has none."""
+    table: Mapping[str, Any] | None = _typed(_typed(data, "tool", dict, {}), "precedent", dict, None)
+    return data if table is None and name == OWN_FILE else table
+
+
 def _read(folder: Path, build: Callable[[Mapping[str, Any]], _Built]) -> _Built | None:
-    for name in ("precedent.toml", "pyproject.toml"):
+    for name in FILE_NAMES:
         path = folder / name
         try:
             if path.is_file() and (table := _table(path)) is not None:
@@ -154,16 +162,14 @@ def _read(folder: Path, build: Callable[[Mapping[str, Any]], _Built]) -> _Built 
 
 def _table(path: Path) -> Mapping[str, Any] | None:
     text = read_file(path)
-    is_shared = path.name == "pyproject.toml"
-    if is_shared and "precedent" not in text:
+    if path.name != OWN_FILE and "precedent" not in text:
         return None
     try:
         data = rtoml.loads(text)
     except rtoml.TomlParsingError as error:
         cause = " ".join(str(error).split())
         raise InputError(Text(f"不是合法的 TOML：{cause}", f"not valid TOML: {cause}")) from error
-    table: Mapping[str, Any] | None = _typed(_typed(data, "tool", dict, {}), "precedent", dict, None)
-    return table if is_shared or table is not None else data
+    return table_in(path.name, data)
 
 
 def _matcher(patterns: list[str]) -> Callable[[str], bool]:
