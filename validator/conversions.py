@@ -36,8 +36,14 @@ class Example:
 def examples_in(path: str, text: str, surroundings: Surroundings = NOWHERE) -> list[Example]:
     document = Document(path, text, surroundings=surroundings)
 
+    known: dict[int, tuple[int, ...]] = {}
+
     def lines_of(half: snippet.Half) -> tuple[int, ...]:
-        return tuple(document.region(at, at).line for at in [start for start, _ in half.lines] or half.marker[:1])
+        """One PyTorch half may go with many Paddle halves."""
+        if id(half) not in known:
+            starts = [start for start, _ in half.lines] or half.marker[:1]
+            known[id(half)] = tuple(document.region(at, at).line for at in starts)
+        return known[id(half)]
 
     return [
         Example(
@@ -62,11 +68,12 @@ def fences_of(document: Document) -> list[tuple[Code, list[tuple[Pair, snippet.P
     found: dict[int, tuple[Code, list[tuple[Pair, snippet.Pair]]]] = {}
     seen: set[int] = set()
     for overload in document.overloads:
+        signature = _signature(overload)
         for example in overload.examples:
             seen.update(code.start for code in example.code)
             for fence, pairs in pairs_by_fence(_python(example.code), unmarked_too=True):
                 if pairs or fence.text.strip():
-                    found[fence.start] = fence, list(_runnable(pairs, _signature(overload)))
+                    found[fence.start] = fence, list(_runnable(pairs, signature))
     others = [block for block in walk(document.blocks) if isinstance(block, Code) and block.start not in seen]
     for fence, pairs in pairs_by_fence(_python(others), unmarked_too=False):
         if pairs:

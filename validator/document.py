@@ -122,6 +122,11 @@ class Document:
     def _line_starts(self) -> list[int]:
         return [0, *accumulate(len(line) + 1 for line in self.text.split("\n")[:-1])]
 
+    @cached_property
+    def _line_ends(self) -> list[int]:
+        lines = self.text.split("\n")
+        return [start + len(line.rstrip()) for start, line in zip(self._line_starts, lines, strict=True)]
+
     def region(self, start: int, end: int) -> Region:
         starts = self._line_starts
         line, end_line = bisect_right(starts, start), bisect_right(starts, end)
@@ -129,5 +134,4 @@ class Document:
 
     def end_of_line(self, offset: int) -> int:
         """Where the line that holds `offset` ends, without its trailing spaces."""
-        end = self.text.find("\n", offset)
-        return offset + len(self.text[offset : None if end < 0 else end].rstrip())
+        return max(offset, self._line_ends[bisect_right(self._line_starts, offset) - 1])

@@ -9,6 +9,7 @@ import fnmatch
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import cache, partial
 
 from validator.catalogue import shipped_rulebook
 from validator.detection import Syntax
@@ -38,20 +39,24 @@ class Suppressions:
         if "precedent:" not in text and "dochooks:" not in text:
             return
         opened: dict[str, int] = {}
+        line_after = cache(partial(_line_after, document))
         for comment, in_code in _comments(document):
             ids = [_DOCHOOKS_CONVENTION] if comment["tool"] == "dochooks" else re.findall(_ID, comment["ids"] or "")
             ids = [one for name in ids for one in self._named(document, name, None if in_code else comment.start())]
             action = comment["action"]
-            if action in ("skip-line", "skip-next-line"):
-                self._add(ids, *_line(document, comment.start(), following=action == "skip-next-line"))
+            if action == "skip-line":
+                self._add(ids, *_line(document, comment.start()))
+            elif action == "skip-next-line":
+                self._add(ids, *line_after(document.end_of_line(comment.start())))
             elif in_code or comment["tool"] == "dochooks":
                 continue  # A page that shows such a comment in a code block does not mean it.
             elif action == "skip-file":
                 self._add(ids, 0, len(text))
             elif action == "off":
-                opened = dict.fromkeys(ids or [_EVERY], comment.start()) | opened
+                for name in ids or [_EVERY]:
+                    opened.setdefault(name, comment.start())
             else:
-                for name in [name for name in ids or opened if name in opened]:
+                for name in [name for name in dict.fromkeys(ids or opened) if name in opened]:
                     self._add([name], opened.pop(name), comment.start())
         for name, start in opened.items():
             self._add([name], start, len(text))
@@ -91,11 +96,14 @@ def _comments(document: Document) -> Iterator[tuple[re.Match[str], bool]]:
             yield comment, _holds(code, comment.start())
 
 
-def _line(document: Document, offset: int, following: bool) -> tuple[int, int]:
-    """The line at `offset`, or the next one that is not blank: reStructuredText needs a blank one after a comment."""
-    if following and (blank := _BLANK_LINES.match(document.text, document.end_of_line(offset))):
-        offset = blank.end()
+def _line(document: Document, offset: int) -> tuple[int, int]:
     return offset - document.region(offset, offset).column + 1, document.end_of_line(offset)
+
+
+def _line_after(document: Document, line_end: int) -> tuple[int, int]:
+    """The next one that is not blank: reStructuredText needs a blank one after a comment."""
+    blank = _BLANK_LINES.match(document.text, line_end)
+    return _line(document, blank.end() if blank else line_end)
 
 
 def _merged(ranges: list[tuple[int, int]]) -> list[tuple[int, int]]:

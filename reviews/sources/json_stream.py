@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -13,6 +14,7 @@ MAX_VALUE_CHARACTERS = 32 << 20
 # An error this near the end of what has been read may only mean that the rest has not been.
 _LONGEST_TOKEN = 16
 _OVERLAP = 1000
+_PIECE = 8192
 
 # Files that were joined keep their byte order marks, and the `copy` of Windows ends them with Ctrl-Z.
 _BETWEEN = re.compile(r"[\s,\ufeff\x1a]*+")
@@ -42,6 +44,7 @@ def values(chunks: Iterator[str]) -> Iterator[Value]:
 class _Scanner:
     def __init__(self, chunks: Iterator[str]) -> None:
         self._chunks = chunks
+        self._put_back: deque[str] = deque()
         self._failure: SourceError | None = None
         self._text, self._at = "", 0
         self._depth = self._number = 0
@@ -91,6 +94,7 @@ class _Scanner:
                 self._at = end
                 return Value(self._number, line, data)
             self._skip_to_next_value()
+            self._hold_less()
             return Value(self._number, line, fault=fault)
 
     def _has_more_after(self, fault: int) -> bool:
@@ -116,6 +120,17 @@ class _Scanner:
                 return
         self._at = found.start(1)
 
+    def _hold_less(self) -> None:
+        """Each of json's errors counts the lines of all the text before it, and one bad record suggests more."""
+        if len(self._text) > 4 * _PIECE:
+            self._line_here()
+            starts = range(self._at, len(self._text), _PIECE)
+            self._put_back.extendleft(self._text[start : start + _PIECE] for start in reversed(starts))
+            self._text, self._at, self._counted_to = "", 0, 0
+
+    def _next_piece(self) -> str | None:
+        return self._put_back.popleft() if self._put_back else next(self._chunks, None)
+
     def _line_here(self) -> int:
         self._line += self._text.count("\n", self._counted_to, self._at)
         self._counted_to = self._at
@@ -126,7 +141,7 @@ class _Scanner:
         self._line_here()
         pieces, gained = [self._text[self._at :]], 0
         try:
-            for piece in self._chunks:
+            for piece in iter(self._next_piece, None):
                 pieces.append(piece)
                 gained += len(piece)
                 if gained > len(pieces[0]):

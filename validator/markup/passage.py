@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from unicodedata import combining, east_asian_width
 
@@ -59,6 +59,7 @@ class Passage:
     prose: str
     spans: Sequence[Span]
     rigid: bool = False
+    _plain: str | None = field(default=None, init=False, repr=False, compare=False)
 
     @property
     def end(self) -> int:
@@ -71,11 +72,13 @@ class Passage:
     @property
     def plain(self) -> str:
         """The text without emphasis, escapes, backticks and HTML tags."""
-        text = self.text
-        if self.prose is not text:
-            cuts = [0, *(at for unseen in _UNSEEN.finditer(self.prose) for at in unseen.span()), len(text)]
-            text = "".join([text[first:last] for first, last in zip(cuts[::2], cuts[1::2], strict=True)])
-        return text.replace("`", "").strip()
+        if self._plain is None:
+            text = self.text
+            if self.prose is not text:
+                cuts = [0, *(at for unseen in _UNSEEN.finditer(self.prose) for at in unseen.span()), len(text)]
+                text = "".join([text[first:last] for first, last in zip(cuts[::2], cuts[1::2], strict=True)])
+            self._plain = text.replace("`", "").strip()
+        return self._plain
 
     def spans_of(self, kind: Mask) -> Iterator[Span]:
         return (span for span in self.spans if span.kind is kind)

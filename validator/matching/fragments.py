@@ -15,7 +15,7 @@ from validator.rulebook import Convention, Kind, Rulebook, Status
 from validator.surroundings import NOWHERE
 
 _SUFFIXES = {Kind.API: ".rst", Kind.CPP: ".cc", Kind.PYTHON: ".py", Kind.OTHER: ".cfg"}
-_MARKED_CODE = regex(r"(?m)^\s*(?:```|~~~|\.\. (?:code|sourcecode)|>>> )")
+_MARKED_CODE = regex(r"(?m)^[^\S\n]*+(?:```|~~~|\.\. (?:code|sourcecode)|>>> )")
 _STRUCTURE = regex(r"\s*(?:#{1,6} |\||[-*+] )")
 
 

@@ -73,7 +73,7 @@ class Section:
         return self.blocks[1:] if isinstance(self.opener, Paragraph) else self.blocks
 
 
-@dataclass(slots=True)
+@dataclass
 class Entry:
     """One thing that the page documents: a declaration, a member, or text that belongs to neither."""
 
@@ -85,7 +85,7 @@ class Entry:
     alias_items: list[ParameterItem] = field(default_factory=list)
     _explained: frozenset[str] | None = field(default=None, init=False, repr=False, compare=False)
 
-    @property
+    @cached_property
     def declared(self) -> dict[str, Parameter]:
         return {parameter.name: parameter for parameter in self.signature.parameters or ()} if self.signature else {}
 

@@ -10,7 +10,7 @@ from validator.pages.parameter_item import ParameterItem
 from validator.patterns import regex
 
 _QUOTES = "'\"‘’“”"
-_NUMBER = r"[-+−]?[ ]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+_NUMBER = r"[-+−]?[ ]?(?>[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?+"
 _STATEMENT = regex(
     rf"""(?:默认|缺省|(?i:\bdefault\b))(?:参数|的)?(?:值|取值|情况下|设置|设定|设|选项|使用|采用|[ ]value)*+
     [ ]?(?:为|是|等于|取|is\b)?\s*+(?:[：=]|:(?!\w+:`))?\s*+
@@ -20,7 +20,7 @@ _STATEMENT = regex(
       | (?P<bare>
             [{_QUOTES}]{{1,2}}[^{_QUOTES}\n]{{0,80}}[{_QUOTES}]{{1,2}}
           | [\[(（{{][-\w\s.,，{_QUOTES}\[\]()]{{0,80}}[\])）}}]
-          | {_NUMBER}(?![\w.]*[A-Za-z_])(?:[ ]?[*/^]+[ ]?{_NUMBER})*
+          | {_NUMBER}(?![0-9.]*+[A-Za-z_])(?:[ ]?[*/^]+[ ]?{_NUMBER})*
           | -?[A-Za-z_][\w]*(?:\.\w+)*(?:\(\))?
           | 空(?![格白洞间])
         )

@@ -9,7 +9,7 @@ from itertools import zip_longest
 
 from validator.markup.blocks import Block, Code, Heading, Paragraph, Table, walk
 from validator.markup.passage import Mask, Passage, Span
-from validator.pages.signature import Parameter, Signature, parse_signatures
+from validator.pages.signature import MAX_NAME, Parameter, Signature, parse_signatures
 from validator.pages.snippet import Half, Pair, halves_of, pairs_of
 from validator.patterns import regex
 
@@ -18,6 +18,7 @@ _DOTTED = regex(r"[A-Za-z_]\w*(?:\.\w+)+", re.ASCII)
 _IDENTIFIER = regex(r"[A-Za-z_]\w*", re.ASCII)
 _EXAMPLES_TITLE = regex(r"(?:转写|代码)[示实]例")
 _TABLE_TITLE = regex(r"参数(?:映射|差异|对[比应照])")
+_MAX_NAMES_IN_CELL = 50
 _NO_NAME = frozenset({"-", "None", "N/A"})
 PYTHON = frozenset({"", "python", "python3", "py"})
 
@@ -39,6 +40,13 @@ class Row:
     torch: Passage
     paddle: Passage
     remark: Passage
+    _said: dict[re.Pattern[str], bool] = field(default_factory=dict, init=False, repr=False, compare=False)
+
+    def says(self, words: re.Pattern[str]) -> bool:
+        """Remembered, because a row is asked again for each example."""
+        if words not in self._said:
+            self._said[words] = bool(words.search(self.remark.plain))
+        return self._said[words]
 
     @cached_property
     def torch_names(self) -> list[str]:
@@ -58,7 +66,7 @@ def _names_in(cell: Passage) -> list[str]:
         return []
     if cell.text.isascii() and cell.text.isidentifier():
         return [cell.text]
-    return _IDENTIFIER.findall(cell.plain.partition("=")[0])
+    return _IDENTIFIER.findall(cell.plain.partition("=")[0])[:_MAX_NAMES_IN_CELL]
 
 
 @dataclass
@@ -146,7 +154,7 @@ def read_mapping_page(blocks: Sequence[Block]) -> MappingPage:
     for block, following in zip_longest(blocks, blocks[1:]):
         overload = overloads[-1]
         if isinstance(block, Heading) and not (page.title or side) and (title := _TITLE.match(block.passage.plain)):
-            page.title, page.category = block, " ".join(title[1].split())
+            page.title, page.category = block, " ".join(title[1][:MAX_NAME].split())
         elif block is blocks[0] and isinstance(block, Heading) and _is_title_without_category(block):
             page.title = block
         elif named := _side(block):
@@ -219,8 +227,8 @@ def _side(block: Block) -> Side | None:
     link = next(passage.spans_of(Mask.LINK), None)
     if link and link.start == passage.start and (isinstance(block, Heading) or link.end == passage.end):
         name = _DOTTED.match(link.text.replace("\\", "").strip("`* "))
-        return Side(name[0], link, block=block) if name else None
+        return Side(name[0], link, block=block) if name and name.end() <= MAX_NAME else None
     if not isinstance(block, Heading) or block.level > 3:
         return None
     name = _DOTTED.fullmatch(passage.plain.partition("(")[0].strip("[] "))
-    return Side(name[0], None, block=block) if name else None
+    return Side(name[0], None, block=block) if name and name.end() <= MAX_NAME else None

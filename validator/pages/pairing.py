@@ -1,5 +1,6 @@
 """Which PyTorch code goes with which Paddle code, however well or badly the halves are marked."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -8,16 +9,18 @@ from validator.pages.snippet import Framework, Half, Pair, halves_of
 from validator.patterns import regex
 
 _USE = regex(r"(?<![\w.])(torch|paddle)\.")
+# Set-up above the markers is copied into each half, unless that makes a fence this many times as long.
+_MAX_GROWTH = 20
 _Lines = Sequence[tuple[int, str]]
 
 
 def pairs_by_fence(fences: Sequence[Code], *, unmarked_too: bool) -> Iterator[tuple[Code, list[Pair]]]:
     """A pair whose halves stand in two fences goes with the first, and the second is left out."""
-    found = [(fence, _halves(fence, unmarked_too)) for fence in fences]
+    found = deque((fence, _halves(fence, unmarked_too)) for fence in fences)
     while found:
-        fence, halves = found.pop(0)
+        fence, halves = found.popleft()
         if len(halves) == 1 and found and len(found[0][1]) == 1 and found[0][1][0].framework != halves[0].framework:
-            halves = [*halves, *found.pop(0)[1]]
+            halves = [*halves, *found.popleft()[1]]
         yield fence, list(_paired(halves))
 
 
@@ -28,7 +31,7 @@ def _halves(fence: Code, unmarked_too: bool) -> list[Half]:
     if halves and not used and (set_up := _half("torch", before)).statements:
         if halves[0].framework == "paddle" and len(halves) == 1:
             halves.insert(0, set_up)
-        else:
+        elif len(halves) * (halves[0].marker[0] - fence.start) <= _MAX_GROWTH * (fence.end - fence.start):
             halves = [replace(half, lines=[*before, *half.lines]) for half in halves]
     elif used and (halves[0].framework == "paddle" if halves else unmarked_too):
         halves.insert(0, _half("torch" if halves or len(used) > 1 else next(iter(used)), before))

@@ -11,6 +11,7 @@ from validator.markup.blocks import Block, Heading, Paragraph, Table
 from validator.markup.passage import Mask, Passage
 from validator.pages.rfc_interfaces import Description, Interface, Mention, read_descriptions, read_interfaces
 from validator.pages.rfc_outline import Chapter, Part, Section, read_chapters, read_parts
+from validator.pages.signature import MAX_NAME
 from validator.patterns import regex
 
 _MAX_NAMES = 50
@@ -37,7 +38,7 @@ def key(name: str) -> str:
 
 def mentions(passage: Passage) -> Iterator[Mention]:
     for match in _NAME.finditer(passage.text):
-        path = match[0].replace("\\", "").replace("[Tensor.]", "")
+        path = match[0][:MAX_NAME].replace("\\", "").replace("[Tensor.]", "")
         if passage.prose[match.start()] not in (Mask.LINK, Mask.HTML, Mask.MATH) and path.lower() not in _NOT_NAMES:
             yield Mention(path, passage.start + match.start(), passage.start + match.end())
 

@@ -7,6 +7,8 @@ from itertools import pairwise
 
 from validator.patterns import regex
 
+# Longer is no name. A name is repeated in messages and look-ups, for each member or example of its page.
+MAX_NAME = 300
 _HEAD = regex(r"\s*(?:(?:class|def)\s+)?([A-Za-z_][\w.\\ ]*+)([(（])?", re.ASCII)
 _TOKEN = regex(r"""'[^'\n]*'|"[^"\n]*"|[(\[{（]|[)\]}）]|[,，=]""")
 _STRING_OR_COMMENT = regex(r"""'[^'\n]*'|"[^"\n]*"|(#.*)""")
@@ -37,9 +39,8 @@ class Signature:
 def parse_signature(text: str, start: int) -> Signature | None:
     """Read `name(parameters)` from `text`, which begins at offset `start` of the source."""
     head = _HEAD.match(text)
-    if not head:
+    if not head or len(name := head[1].rstrip()) > MAX_NAME:
         return None
-    name = head[1].rstrip()
     parameters = _parameters(text, head.end(), start) if head[2] else None
     first = start + head.start(1)
     return Signature(name.replace("\\", "").replace(" ", ""), first, first + len(name), parameters)

@@ -17,6 +17,8 @@ from validator.patterns import regex
 
 # Python's parser takes quadratic time on a long line.
 MAX_LINE_CHARACTERS = 2_000
+# Checks compare a half's calls and statements with each other. No longer half is run, either.
+MAX_CHARACTERS = 10_000
 _FILE_NAME = "<draft>"
 # A draft's doubtful escapes are not this program's warnings.
 warnings.filterwarnings("ignore", module=re.escape(_FILE_NAME))
@@ -43,13 +45,13 @@ class Half:
         lines = [line for _, line in self.lines] or [""]
         return textwrap.dedent("\n".join(lines)).split("\n") if lines[0][:1] in " \t" else lines
 
-    @property
+    @cached_property
     def code(self) -> str:
         return "\n".join(self._code).rstrip()
 
     @cached_property
     def _parsed(self) -> ast.Module | SyntaxError | None:
-        if any(len(line) > MAX_LINE_CHARACTERS for line in self._code):
+        if len(self.code) > MAX_CHARACTERS or any(len(line) > MAX_LINE_CHARACTERS for line in self._code):
             return None
         try:
             return ast.parse("\n".join(self._code), _FILE_NAME)

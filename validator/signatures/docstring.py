@@ -11,6 +11,7 @@ _BLOCK = regex(r"^[ \t]*\.\. code-block::.*(?:\n[ \t]*:name:[ \t]*(\S*))?", re.M
 _EXAMPLES = regex(r"^[ \t]*Examples?:", re.MULTILINE)
 _SECTION = regex(r"(Args|Arguments|Parameters|Keyword Arg\w*|Returns?|Raises|Shapes?|Examples?|Attributes) ?:(.*)")
 _ITEM = regex(r"(?:- )?[\\*]*+(\w++)\**+ *+(?:\((.{0,300}?)\) *+(?::|[-–]|$)|:)(.*)")
+_LEADING_LINES = regex(r"\A\s*\n")
 _OPTIONAL = regex(r",? ?\boptional\b")
 _UNREAD = regex(r"\s*\.\. (?:math|code-block|image|figure|note|warning)::")
 _WORD = regex(r"(?<![\w`:\\])[A-Za-z][a-z]+\b")
@@ -37,7 +38,8 @@ def read_english(docstring: str) -> English | None:
         return None
     sections: dict[str, list[str]] = defaultdict(list)
     lines = sections["description"]
-    for line in inspect.cleandoc(docstring).split("\n"):
+    # cleandoc takes quadratic time over leading blank lines.
+    for line in inspect.cleandoc(_LEADING_LINES.sub("\n", docstring)).split("\n"):
         if title := _SECTION.fullmatch(line.strip()):
             lines = sections["parameters" if title[1].startswith(("Arg", "Param", "Keyword")) else title[1]]
             line = title[2]
@@ -52,11 +54,12 @@ def _indent(line: str) -> int:
 
 def _parameters(lines: list[str]) -> dict[str, Described]:
     lines = [line for line in lines if line.strip()]
+    margin = _indent(lines[0]) if lines else 0
     items: list[tuple[str, str, list[str]]] = []
     for line in lines:
         item = _ITEM.match(line.strip())
         # Docstrings are indented carelessly, so brackets make an item wherever it stands.
-        if item and (item[2] or _indent(line) <= _indent(lines[0])):
+        if item and (item[2] or _indent(line) <= margin):
             items.append((item[1], _OPTIONAL.sub("", item[2] or "").strip(), [item[3]]))
         elif items:
             items[-1][2].append(line)

@@ -12,6 +12,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+# Checks quote a call's arguments, so macros inside one another would each repeat most of the file.
+MAX_NESTED_CALLS = 10
 _OPENERS = {")": "(", "]": "[", "}": "{"}
 
 
@@ -130,7 +132,14 @@ class CppSource:
         places = (self.places.get(name, ()) for name in names)
         usable = (found for found in places if not any(self.word(at - 1) == "#define" for at in found))
         free = sorted(at for found in usable for at in found if self.word(at - 1) not in (".", "->", "::"))
-        return [call for at in free if (call := self.call_at(at))]
+        found: list[Call] = []
+        around: list[Call] = []
+        for call in filter(None, map(self.call_at, free)):
+            around = [outer for outer in around if outer.close > call.at]
+            if len(around) < MAX_NESTED_CALLS:
+                found.append(call)
+                around.append(call)
+        return found
 
     def function_at(self, at: int) -> Function | None:
         index = bisect_right(self.functions, at, key=lambda function: function.head.start) - 1

@@ -12,6 +12,7 @@ from validator.pages.defaults import StatedDefault, canonical, is_plain_literal,
 from validator.pages.parameter_item import ParameterItem
 from validator.patterns import regex
 
+_LONGEST_DEFAULT = 1000
 _NEEDS_MEANING = ("None", "True", "False")
 _LONGEST_DESCRIPTION = 10_000
 _CONSEQUENCE = regex(r"\W*(?:表示|即|此时|这时|也就是|意味|则)")
@@ -71,7 +72,9 @@ def _against_declaration(item: ParameterItem, default: str, stated: Sequence[Sta
             # Words can stand for a value, but they do not tell the reader that None may be passed.
             yield Problem(item.start, item.end, unnamed) if declared == "None" else Cue(item.start, unnamed, 0.2)
         return
-    if not is_plain_literal(default) or any(_agrees(canonical(one.value), declared) for one in stated if one.value):
+    if len(default) > _LONGEST_DEFAULT or not is_plain_literal(default):
+        return
+    if any(_agrees(canonical(one.value), declared) for one in stated if one.value):
         return
     if _names_value(item, default, stated):
         return

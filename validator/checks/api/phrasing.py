@@ -18,6 +18,7 @@ from validator.patterns import regex
 _PART_OF_A_PHRASE = regex(r"[\w./'\"的-]", re.ASCII)
 _ENGLISH_ITEM = regex(r"[A-Za-z][a-z]*(?:,? [a-z]+){2}")
 _ONLY_FACTS = regex(r"(?:默认值?[为是：]|数据类型[为是：])[ -~、或：]{1,100}。?")
+_NOT_BLANK = regex(r"\S")
 _ENGLISH_SENTENCE = regex(r"(?:[A-Za-z][a-z]*,? ){6}")
 
 
@@ -116,7 +117,7 @@ def _undescribed(text: str, entry: Entry, item: ParameterItem) -> Problem | Cue 
         )
         return Problem(item.start, item.end, message)
     # The last item of a draft may just be half typed.
-    is_empty = len(said) < 2 and end < len(text.rstrip())
+    is_empty = len(said) < 2 and bool(_NOT_BLANK.search(text, end))
     if not is_empty and said.strip("`*。. ") != item.name and not _ONLY_FACTS.fullmatch(said):
         return None
     message = Text(

@@ -22,7 +22,7 @@ _TITLES = {
 _RANKS = {topic: min(rank, 5) for rank, topic in enumerate(_TITLES)}
 _UNDERLINE = regex(r"\s*\n:{4}")
 _UNTITLED_COPY = regex(r"^COPY-FROM", re.MULTILINE)
-_SIZED = regex(r"^\s*:(?:width|scale|height):", re.MULTILINE)
+_SIZED = regex(r"^[^\S\n]*+:(?:width|scale|height):", re.MULTILINE)
 
 
 @check("api-section-structure")

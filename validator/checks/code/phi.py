@@ -67,7 +67,7 @@ def context_alloc(document: Document, parameters: Parameters) -> Iterator[Proble
 
 def _alloc_advice(source: CppSource, template: range, call: Call) -> Text:
     """In `mutable_data`, a shape comes before the place; a dtype and a size, which Alloc takes too, come after it."""
-    arguments = [" ".join(source.quote(one).split()) for one in call.arguments if one]
+    arguments = [" ".join(source.quote(one[:60]).split()) for one in call.arguments if one]
     places = [index for index, text in enumerate(arguments) if "place" in text.lower()]
     place = places[-1] if places else 0
     function = f"template Alloc{excerpt(source.quote(template))}" if template else "Alloc"

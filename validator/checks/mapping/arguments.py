@@ -9,7 +9,9 @@ from validator.document import Document
 from validator.language import Text
 from validator.pages.mapping import Overload, Row
 from validator.pages.snippet import Half, Pair, dotted_name, last_name
+from validator.patterns import regex
 
+_TUPLE, _OR = regex("元组"), regex("或")
 _CASTS = ("astype", "cast")
 
 
@@ -113,7 +115,7 @@ def _out_is_tuple(
         isinstance(out, ast.Tuple | ast.List)
         or name in parameters["tuple_apis"]
         or (name in parameters["tuple_apis_with_dim"] and "dim" in arguments)
-        or bool(row and "元组" in row.remark.plain and "或" not in row.remark.plain)
+        or bool(row and row.says(_TUPLE) and not row.says(_OR))
     )
 
 

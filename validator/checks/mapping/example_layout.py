@@ -28,11 +28,11 @@ _WORD = regex(rf"\w+|{_RETURNS}", re.ASCII)
 
 
 def _converts(row: Row) -> bool:
-    return "转写" in row.remark.text and bool(_CONVERT.search(row.remark.plain))
+    return row.says(_CONVERT)
 
 
 def _is_droppable(row: Row) -> bool:
-    return bool(_DROP.search(row.remark.plain)) and not _converts(row)
+    return row.says(_DROP) and not _converts(row)
 
 
 def _is_among(category: str, labels: Iterable[str]) -> bool:
@@ -127,7 +127,7 @@ def example_orphan(document: Document, parameters: Parameters) -> Iterator[Probl
             subjects = _subjects(overload, example, rows)
             # A droppable argument's example is unneeded, and a torch-only row with no stock verdict has a finding.
             if any(
-                _converts(row) or _is_droppable(row) or (row.is_torch_only and not _IMPOSSIBLE.search(row.remark.text))
+                _converts(row) or _is_droppable(row) or (row.is_torch_only and not row.says(_IMPOSSIBLE))
                 for row in subjects
             ):
                 continue

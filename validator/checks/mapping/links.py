@@ -12,7 +12,7 @@ from validator.pages.mapping import Side
 from validator.patterns import regex
 
 _TORCH_DOCS = regex(r"/(?:docs|vision|audio)/(?P<version>[^/]+)/")
-_PADDLE_PAGE = regex(r"/api/(paddle/.+?)(?:__upper)?_(?:cn|en)\.html$")
+_PADDLE_PAGE = regex(r"/api/(paddle/.{1,300}?)(?:__upper)?_(?:cn|en)\.html$")
 
 
 @check("mapping-link")

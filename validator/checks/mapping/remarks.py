@@ -41,6 +41,7 @@ def remark_name_only(document: Document, parameters: Parameters) -> Iterator[Pro
     stock = parameters["phrase"]
     renamed, only = (page.words.phrases("remark-name-only", key) for key in ("accepted_phrases", "exclusive_phrases"))
     for one in page.overloads:
+        may_hide_mismatch = page.means & MISMATCHES and not _places_its_mismatch(one)
         for remark in one.remarks:
             entry = remark.entry
             if entry.is_misnamed or entry.shape not in (Shape.PAIRED, Shape.TORCH_ONLY, Shape.PADDLE_ONLY):
@@ -54,7 +55,7 @@ def remark_name_only(document: Document, parameters: Parameters) -> Iterator[Pro
                         f"{ours} is paired with {theirs}, but the remark states no difference: end it with "
                         f'"{stock}。" if only the name differs, or else say what more does.',
                     )
-                    if page.means & MISMATCHES and not _places_its_mismatch(one):
+                    if may_hide_mismatch:
                         yield Cue(remark.cell.start, message, 0.4)
                     else:
                         yield at(remark.cell, message, remark.append(stock), minor=True)

@@ -112,7 +112,7 @@ def _judge(page: DerivedPage, one: Derivation, expected: Difference, stock: str)
 def _false_claim(one: Derivation, expected: Difference, said: str) -> str:
     if not one.is_decidable or expected is Difference.INVOCATION or expected >= Difference.COMPOSITE:
         return ""
-    for phrase in one.words.summary_phrases.findall(said):
+    for phrase in dict.fromkeys(one.words.summary_phrases.findall(said)):
         claim = one.words.claims.get(phrase)
         if claim in _EXCLUSIVE:
             denies_more = claim is not Difference.NAMES or phrase.startswith("仅")

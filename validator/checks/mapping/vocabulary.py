@@ -11,6 +11,8 @@ from validator.catalogue import shipped_rulebook
 from validator.checks.registry import Parameters
 from validator.rulebook import Rulebook
 
+_PIECE = 200
+
 
 class Difference(IntEnum):
     """What a category stands for. Where several apply, the later one wins."""
@@ -45,7 +47,9 @@ class Category:
 
 def squeezed(text: str) -> str:
     """One spelling for a phrase: no spaces, case, markup or full-width marks, and each framework's short name."""
-    text = "".join(unicodedata.normalize("NFKC", text).lower().split())
+    # In pieces, because normalising takes quadratic time on a run of combining marks.
+    pieces = [unicodedata.normalize("NFKC", text[at : at + _PIECE]) for at in range(0, len(text), _PIECE)]
+    text = "".join("".join(pieces).lower().split())
     return text.replace("pytorch", "torch").replace("paddlepaddle", "paddle").replace("`", "").replace("**", "")
 
 

@@ -72,9 +72,9 @@ def _stale_names(rfc: RfcPage, parameters: Parameters) -> Iterator[Problem]:
                 )
                 yield Problem(one.start, one.end, message, minor=True)
     for sentence in sentences(rfc.passages(Part.IMPLEMENTATION, Chapter.TESTS)) if former else ():
-        for match in _NAMED.finditer(sentence.text):
+        for match in () if says(sentence.text, parameters["other_frameworks"]) else _NAMED.finditer(sentence.text):
             name = match[1] or match[2]
-            if name in former and name not in reported and not says(sentence.text, parameters["other_frameworks"]):
+            if name in former and name not in reported:
                 if former[name] not in words(sentence.text):
                     yield _stale(sentence.start + match.start(1 if match[1] else 2), name, former[name])
                 reported.add(name)

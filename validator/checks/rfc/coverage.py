@@ -15,7 +15,7 @@ _DTYPE = regex(
     r"(?<![a-z])(?:(?:b?float|u?int|complex|fp|bf) ?(?:8|16|32|64|128)|double)(?![0-9])|complex(?![a-z0-9])|复数"
 )
 _SPELLINGS = {"double": "float64", "复数": "complex", "complex64": "complex", "complex128": "complex"}
-_OFFERS = regex(r"(?:torch|tf|np|numpy|scipy)\w*\.\w|有|提供|支持|实现|方案|API")
+_OFFERS = regex(r"(?:torch|tf|np|numpy|scipy)\w{0,60}+\.\w|有|提供|支持|实现|方案|API")
 _STATEMENT = regex(r"[;{]|\breturn\b| = |\bdef ")
 _COMPUTES = regex(r"\b(?:for|while) ?\(|\bfor \w+ in |return [^;\n]{0,80}[a-z)] [-+*/] |\[[&=]?\] ?(?:\(|[A-Z_]{3})")
 

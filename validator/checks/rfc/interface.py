@@ -159,7 +159,7 @@ def _defaults_left_out(rfc: RfcPage) -> Iterator[Problem]:
         again = [one for one in rfc.written if one.name == interface.name and one.is_definition]
         defined = {one.name for other in again for one in other.parameters or () if one.default}
         bare = [one for one in interface.parameters or () if one.default is None and not one.stars]
-        lacking = [one for one in bare if one.name in described | defined and one.name not in reported]
+        lacking = [one for one in bare if (one.name in described or one.name in defined) and one.name not in reported]
         if lacking:
             reported |= {one.name for one in lacking}
             names = listed(one.name for one in lacking)
