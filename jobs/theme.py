@@ -1,11 +1,14 @@
 """The admin's base classes, for this app and those above it. Unfold's are not generic, so types come from Django's."""
 
 import re
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
-from django.core.exceptions import BadRequest, ValidationError
+from django.contrib.admin.utils import NotRelationField, get_fields_from_path
+from django.core.exceptions import BadRequest, FieldDoesNotExist, ValidationError
 from django.db.models import Model
+from django.forms import IntegerField
 from django.http import HttpRequest, HttpResponse
 
 from jobs.choosing import RowSearch, RowsField, RowsSearch
@@ -22,7 +25,7 @@ __all__ = ["ModelAdmin", "StackedInline"]
 AnyModel = TypeVar("AnyModel", bound=Model)
 
 _HUGE = re.compile(r"\d{19}")
-_COUNT = re.compile(r"[0-9]{1,5}")
+_COMPARISON = re.compile(r"__(exact|in|isnull|[gl]te?)$")
 
 
 class ModelAdmin(ThemedAdmin[AnyModel]):
@@ -34,13 +37,25 @@ class ModelAdmin(ThemedAdmin[AnyModel]):
             raise BadRequest
         return super().changelist_view(request, extra_context)
 
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """Only those that filters use. Others, such as a year or a regular expression, fail on a bad value."""
+        try:
+            if "__" in lookup:
+                get_fields_from_path(self.model, _COMPARISON.sub("", lookup))
+        except (FieldDoesNotExist, NotRelationField):
+            return False
+        return super().lookup_allowed(lookup, value, request)
+
     def changeform_view(
         self, request: HttpRequest, object_id: str | None = None, form_url: str = "", extra_context: Any = None
     ) -> HttpResponse:
         """Django builds and draws as many rows as a form claims to have, up to thousands. A real row sends a field."""
-        claimed = [value for name, value in request.POST.items() if name.endswith(("-TOTAL_FORMS", "-INITIAL_FORMS"))]
-        if not all(_COUNT.fullmatch(count) and int(count) <= len(request.POST) for count in claimed):
-            raise BadRequest
+        sent = request.POST.dict() if request.method == "POST" else {}
+        for name, count in sent.items():
+            # Django reports a count that is no number.
+            with suppress(ValidationError):
+                if name.endswith(("-TOTAL_FORMS", "-INITIAL_FORMS")) and IntegerField().clean(count) > len(sent):
+                    raise BadRequest
         return super().changeform_view(request, object_id, form_url, extra_context)
 
     def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:

@@ -7,11 +7,10 @@ import codecs
 import re
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, QueryDict
 from django.utils.deprecation import MiddlewareMixin
-from django.utils.translation import gettext as _
 
-from precedent.errors import refuse
+from reviews.text import storable
 
 # Django decodes the query and the body with whichever of Python's codecs the Content-Type names. Of the others, some
 # raise, and some (utf-7, unicode_escape) give half a pair.
@@ -26,12 +25,13 @@ class UnstorableMiddleware(MiddlewareMixin):
         # A quoted cookie can spell a NUL as \000.
         request.COOKIES = {name: value for name, value in request.COOKIES.items() if "\0" not in value}
 
-    def process_view(self, request: HttpRequest, *view: Any) -> HttpResponse | None:
+    def process_view(self, request: HttpRequest, *view: Any) -> None:
         """The admin looks up whatever its addresses hold."""
         if not (request.resolver_match and request.resolver_match.app_name == "admin"):
-            return None
-        # A list's search box has its own check and message.
-        values = [value for name, given in request.GET.lists() for value in (name, *given) if name != "q"]
-        if any("\0" in value for value in (request.path, *values)):
-            return refuse(request, 400, "parse_error", _("The address holds a NUL character."))
-        return None
+            return
+        if "\0" in request.path:
+            raise Http404
+        query = QueryDict(mutable=True)
+        for name, values in request.GET.lists():
+            query.setlist(storable(name), [storable(value) for value in values])
+        request.GET = query  # type: ignore[assignment]

@@ -36,7 +36,7 @@ _FURTHER = {
     "GET /admin/login/": "next",
     "GET /admin/autocomplete/?app_label=api&model_name=token&field_name=user": "term page app_label field_name",
     "GET /admin/jobs/job/": "p o all e _popup _to_field _facets id id__in id__gt created_at__gte created_at__year",
-    "GET /admin/drafts/draft/": "id id__in",
+    "GET /admin/drafts/draft/": "id id__in path__regex",
     "GET /admin/conventions/convention/{convention}/history/": "p",
     "GET /admin/conventions/convention/add/": "slug kinds _changelist_filters",
     "GET /admin/conventions/dispute/add/": "conventions",

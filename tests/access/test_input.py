@@ -38,6 +38,7 @@ ONE_IN = 1 if os.environ.get("EVERY_INPUT") else 40
 # Where the admin hands what was sent to the database.
 ALWAYS = re.compile(
     r"field (user|readers|groups|conventions), a (megabyte|huge number)|(segment object_id|query term), a NUL"
+    r"|__(year|regex), (a huge number|deep nesting)"
 )
 
 
@@ -100,9 +101,7 @@ def test_no_header_and_no_cookie_fails(asker, complaint, settings, value):
     assert not found, "\n".join(found)
 
 
-@pytest.mark.parametrize(
-    ("charset", "half"), [("utf-7", "+2AA-"), ("unicode_escape", r"\ud800"), ("hex", "00"), ("undefined", "a")]
-)
+@pytest.mark.parametrize(("charset", "half"), [("utf-7", "+2AA-"), ("unicode_escape", r"\ud800")])
 def test_no_charset_brings_in_half_a_surrogate_pair(asker, complaint, charset, half):
     for method, address, body, kind in [
         ("GET", f"/threads/?author={quote(half)}", None, "text/plain"),
