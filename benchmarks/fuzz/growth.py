@@ -7,7 +7,7 @@ from contextlib import suppress
 from random import Random
 
 from .ledger import Ledger
-from .pumping import Pump, pumped, pumps_for
+from .pumping import Pump, extremes, pumped, pumps_for
 from .seeds import words
 from .targets import TARGETS, Target
 from .watching import Stalled, place_of, watched
@@ -28,7 +28,10 @@ def probe(name: str, cpu_seconds: float, ledger: Ledger) -> None:
     seeds = list(target.seeds())
     found = [target.text_of(path.read_bytes()) for path in ledger.corpus(name).iterdir() if path.stat().st_size < 2000]
     vocabulary = words(*target.code) or target.tokens
-    began, trial = time.process_time(), _Trials(name, target, ledger)
+    began, trial = time.process_time(), Trials(name, target, ledger)
+    seed = random.choice(seeds)
+    for pump in extremes(seed):
+        trial.grow(seed, [pump], max(_LAST_SIZES))
     while time.process_time() - began < cpu_seconds:
         seed = random.choice(random.choice((seeds, seeds, found or seeds)))
         pumps = pumps_for(seed, random.choice((target.tokens, target.tokens, vocabulary)), random)
@@ -36,7 +39,7 @@ def probe(name: str, cpu_seconds: float, ledger: Ledger) -> None:
     ledger.spend(name, "growth", time.process_time() - began, trial.executions)
 
 
-class _Trials:
+class Trials:
     def __init__(self, name: str, target: Target, ledger: Ledger) -> None:
         self._name, self._target, self._ledger = name, target, ledger
         self._known: set[str] = set()

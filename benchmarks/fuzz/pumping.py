@@ -41,6 +41,13 @@ def pumped(seed: str, pumps: Sequence[Pump], size: int) -> str:
     return seed
 
 
+def extremes(seed: str) -> list[Pump]:
+    """What is always tried: one long line of each kind of character, and deep nesting."""
+    at = len(seed) // 2
+    lines = [Pump(at, at, character) for character in ("a", "中", " ", "\0", "\ud800")]
+    return [*lines, Pump(at, at, "(", ")"), Pump(at, at, "[", "]"), Pump(0, 0, "- a\n", manner="deeper")]
+
+
 def pumps_for(seed: str, syntax: Sequence[str], random: Random) -> list[Pump]:
     """Two at once find the loop over one part of a page that runs for each item of another."""
     return [_pump(seed, syntax, random) for _ in range(random.choice((1, 1, 2)))]

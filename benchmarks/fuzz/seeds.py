@@ -116,5 +116,9 @@ def rulebooks() -> list[str]:
     return [json.dumps(book, ensure_ascii=False) for book in books]
 
 
+def comments() -> list[str]:
+    return [f"{text}\n```suggestion\nb\n```\n" for text in drafts(Kind.GUIDE, suffix=".md")]
+
+
 def diffs() -> list[str]:
     return [text for text in literals("tests/reviews/pulls/*.py", "tests/frontend/test_hunks.py") if "@@" in text]

@@ -7,6 +7,7 @@ from functools import partial
 
 from reviews.records import SourceError
 from reviews.sources.fields import BadRecord
+from reviews.text import suggestion_in
 from validator.language import InputError
 from validator.rulebook import Kind
 
@@ -94,5 +95,6 @@ TARGETS = {
     ),
     "webhook": Target(records.read_webhook, seeds.webhooks, tokens.JSON, _SOURCES),
     "rulebook": Target(records.read_rulebook, seeds.rulebooks, tokens.JSON, ["validator/catalogue/*.py"]),
+    "comment": Target(suggestion_in, seeds.comments, (*tokens.MARKDOWN, "```suggestion\n")),
     "diff": Target(records.read_diff, seeds.diffs, tokens.DIFF),
 }
