@@ -37,7 +37,7 @@ class ModelAdmin(ThemedAdmin[AnyModel]):
             raise BadRequest
         return super().changelist_view(request, extra_context)
 
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest) -> bool:
         """Only those that filters use. Others, such as a year or a regular expression, fail on a bad value."""
         try:
             if "__" in lookup:

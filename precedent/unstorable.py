@@ -21,7 +21,7 @@ class UnstorableMiddleware(MiddlewareMixin):
     def process_request(self, request: HttpRequest) -> None:
         if request.encoding and not _TEXT_ENCODINGS.fullmatch(codecs.lookup(request.encoding).name):
             # So it is read as UTF-8, like a charset that Python does not know.
-            request.encoding = None
+            request.encoding = "utf-8"
         # A quoted cookie can spell a NUL as \000.
         request.COOKIES = {name: value for name, value in request.COOKIES.items() if "\0" not in value}
 
