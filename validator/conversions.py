@@ -58,7 +58,7 @@ def examples_in(path: str, text: str, surroundings: Surroundings = NOWHERE) -> l
 def pairs_to_check(path: str, text: str, rulebook: Rulebook) -> list[Pair]:
     """Those whose verdicts can become findings under this rulebook."""
     document = Document(path, text)
-    if all(convention.id != "mapping-example-wrong" for convention in rulebook.in_force_for(document.kind)):
+    if rulebook.convention("mapping-example-wrong") not in rulebook.in_force_for(document.kind):
         return []
     return [pair for _, pairs in fences_of(document) for pair, _ in pairs]
 

@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
+from tests.validator.drafts import mapping_page
 from validator.catalogue import shipped_rulebook
+from validator.conversions import pairs_to_check
 from validator.engine import validate
 from validator.examples import refusals
 
@@ -29,3 +31,16 @@ def test_guides_follow_its_word_list():
 def test_its_entries_must_keep_their_shape():
     (reason,) = refusals(renamed("typo", confusables={"wrong": "张亮"}).by_id["ours"])
     assert "of confusables lacks right" in reason.en
+
+
+def test_mapping_pages_follow_its_phrases():
+    rulebook = renamed("mapping-remark-name-only", accepted_phrases="只是换了名字", exclusive_phrases="只是换了名字")
+    rows = [("input", "x", "输入的 Tensor，只是换了名字。")]
+    text = mapping_page("torch.abs(input)", "paddle.abs(x)", rows, category="仅参数名不一致")
+    assert "mapping-remark-name-only" in found("a.md", text, SHIPPED)
+    assert "ours" not in found("a.md", text, rulebook)
+
+
+def test_its_examples_are_still_run_ahead():
+    text = mapping_page("torch.abs(input)", "paddle.abs(x)", (), [("", "torch.abs(x)", "paddle.abs(x)")])
+    assert len(pairs_to_check("a.md", text, renamed("mapping-example-wrong"))) == 1

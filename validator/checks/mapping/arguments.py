@@ -41,7 +41,7 @@ def out_assign(document: Document, parameters: Parameters) -> Iterator[Problem]:
             if not isinstance(out, ast.Name) or not pair.paddle.statements:
                 continue
             # Whether `out` is a tuple is the other convention's to say.
-            tuples = document.rulebook.by_id.get("mapping-out-tuple")
+            tuples = document.rulebook.convention("mapping-out-tuple")
             if not (tuples and _out_is_tuple(overload, row, out, arguments, tuples.parameters)):
                 yield from _out_not_filled(document, pair.paddle, out.id, parameters)
 

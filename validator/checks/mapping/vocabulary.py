@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import cached_property
 
-from validator.catalogue import shipped_rulebook
+from validator.catalogue import lent_parameters
 from validator.checks.registry import Parameters
 from validator.rulebook import Rulebook
 
@@ -65,9 +65,7 @@ class Vocabulary:
         self._patterns: dict[tuple[str, str], re.Pattern[str]] = {}
 
     def of(self, convention: str) -> Parameters:
-        """A convention's parameters. One that the rulebook leaves out still lends its shipped words."""
-        name = f"mapping-{convention}"
-        return (self.rulebook.by_id.get(name) or shipped_rulebook().by_id[name]).parameters
+        return lent_parameters(self.rulebook, f"mapping-{convention}")
 
     def phrases(self, convention: str, key: str) -> re.Pattern[str]:
         if not (pattern := self._patterns.get((convention, key))):
