@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from equivalence.pair import FRAMEWORKS
 from validator.markup.blocks import Code
 from validator.pages.snippet import Framework, Half, Pair, halves_of
 from validator.patterns import regex
@@ -82,8 +83,7 @@ def _half(framework: Framework, lines: _Lines) -> Half:
 
 def _used(lines: _Lines) -> set[Framework]:
     names = {name for _, line in lines for name in _USE.findall(_code_of(line))}
-    frameworks: tuple[Framework, ...] = ("torch", "paddle")
-    return {framework for framework in frameworks if framework in names}
+    return {framework for framework in FRAMEWORKS if framework in names}
 
 
 def _code_of(line: str) -> str:

@@ -3,7 +3,6 @@
 import ast
 import re
 import textwrap
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,14 +13,10 @@ from equivalence.names import last_name as last_name
 from equivalence.pair import Framework as Framework
 from validator.markup.blocks import Code
 from validator.patterns import regex
+from validator.source.parsing import MAX_LINE_CHARACTERS, line_at, parse_python
 
-# Python's parser takes quadratic time on a long line.
-MAX_LINE_CHARACTERS = 2_000
 # Checks compare a half's calls and statements with each other. No longer half is run, either.
 MAX_CHARACTERS = 10_000
-_FILE_NAME = "<draft>"
-# A draft's doubtful escapes are not this program's warnings.
-warnings.filterwarnings("ignore", module=re.escape(_FILE_NAME))
 
 _NAME = r"(?:(?P<torch>(?:py)?torch(?:vision)?)|paddle(?:paddle|nlp|formers)?)"
 # `# PyTorch 写法`, `# paddle:` and `# 当 sorted 为 True 时，torch 写法` mark a half; `# PyTorch 的参数…` does not.
@@ -53,12 +48,7 @@ class Half:
     def _parsed(self) -> ast.Module | SyntaxError | None:
         if len(self.code) > MAX_CHARACTERS or any(len(line) > MAX_LINE_CHARACTERS for line in self._code):
             return None
-        try:
-            return ast.parse("\n".join(self._code), _FILE_NAME)
-        except SyntaxError as error:
-            return error
-        except (RecursionError, MemoryError):  # How the parser refuses code that nests too deeply.
-            return None
+        return parse_python("\n".join(self._code))
 
     @property
     def error(self) -> SyntaxError | None:
@@ -117,9 +107,7 @@ class Half:
         return names
 
     def line(self, number: int) -> tuple[int, str]:
-        """The offset and text of a line as Python counts them, without its indent."""
-        start, text = self.lines[min(max(number, 1), len(self.lines)) - 1]
-        return start + len(text) - len(text.lstrip()), text.strip()
+        return line_at(self.lines, number)
 
     def offset(self, line: int, column: int) -> int:
         """The source offset of a position as Python counts it: lines from 1, characters from 0."""
@@ -138,6 +126,10 @@ class Half:
 class Pair:
     torch: Half
     paddle: Half
+
+
+def is_in_place(api: str) -> bool:
+    return api.endswith("_") and not api.endswith("__")
 
 
 def halves_of(code: Code) -> list[Half]:

@@ -1,1 +1,1 @@
-"""Models of C++ and Python source. Only a draft that is code imports the parsers."""
+"""Models of C++ and Python source. Only a draft that is code imports their readers."""

@@ -8,7 +8,7 @@ from validator.checks.registry import Cue, Parameters, Problem, check, excerpt
 from validator.document import Document
 from validator.language import Text
 from validator.pages.mapping import Overload
-from validator.pages.snippet import Half, Pair, dotted_name, last_name
+from validator.pages.snippet import Half, Pair, dotted_name, is_in_place, last_name
 
 
 @check("mapping-example-minimal")
@@ -124,11 +124,11 @@ def _unused_result(api: str, pair: Pair) -> Iterator[Problem]:
     if isinstance(torch, ast.Assign) and torch.value in calls and isinstance(target := torch.targets[0], ast.Name):
         # An in-place method has already changed its receiver; a Paddle half that copies it only keeps up.
         copies = isinstance(paddle, ast.Assign) and last_name(getattr(paddle.value, "func", paddle)) == "clone"
-        if (_is_in_place(api) and copies) or (target.id not in pair.paddle.names and isinstance(paddle, ast.Expr)):
+        if (is_in_place(api) and copies) or (target.id not in pair.paddle.names and isinstance(paddle, ast.Expr)):
             yield _needless_target(pair.torch, target)
     elif isinstance(torch, ast.Expr) and torch.value in calls and isinstance(paddle, ast.Assign):
         target = paddle.targets[0]
-        is_alone = len(pair.paddle.statements) <= len(pair.torch.statements) and not _is_in_place(api)
+        is_alone = len(pair.paddle.statements) <= len(pair.torch.statements) and not is_in_place(api)
         # A name that PyTorch takes as an argument may be one that it writes into.
         arguments = {dotted_name(argument) for call in calls for argument in call.args}
         if is_alone and isinstance(target, ast.Name) and target.id not in arguments:
@@ -143,10 +143,6 @@ def _needless_target(half: Half, target: ast.Name) -> Problem:
     return Problem(*half.span(target), message, minor=True)
 
 
-def _is_in_place(name: str) -> bool:
-    return name.endswith("_") and not name.endswith("__")
-
-
 @check("mapping-example-idiom")
 def example_idiom(document: Document, parameters: Parameters) -> Iterator[Problem]:
     for overload in document.mapping.overloads:
@@ -158,7 +154,7 @@ def _detours(document: Document, overload: Overload, pair: Pair, parameters: Par
     half = pair.paddle
     api = overload.torch.name if overload.torch else ""
     target = overload.paddle.name if overload.paddle else ""
-    if _is_in_place(api) and api.startswith("torch.Tensor."):
+    if is_in_place(api) and api.startswith("torch.Tensor."):
         for call in half.calls:
             name = dotted_name(call.func)
             if name == "paddle.assign" and api not in parameters["apis_that_assign"]:
@@ -169,7 +165,7 @@ def _detours(document: Document, overload: Overload, pair: Pair, parameters: Par
                     "copy back with paddle.assign.",
                 )
                 yield Problem(*half.span(call.func), message)
-            elif _is_in_place(name) and name.rpartition(".")[0] == "paddle" and name != target:
+            elif is_in_place(name) and name.rpartition(".")[0] == "paddle" and name != target:
                 method = last_name(call.func)
                 if not document.real_api(f"paddle.Tensor.{method}"):
                     continue

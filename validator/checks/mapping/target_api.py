@@ -6,6 +6,7 @@ from validator.checks.registry import Cue, Parameters, Problem, check, excerpt
 from validator.document import Document
 from validator.language import Text
 from validator.pages.mapping import Overload, Side
+from validator.pages.snippet import is_in_place
 from validator.signatures.model import Api
 
 
@@ -31,8 +32,8 @@ def _target(document: Document, torch: Side, paddle: Side) -> Problem | Cue | No
         )
         return Problem(start, end, message, minor=True)
     module, _, last = paddle.name.rpartition(".")
-    is_in_place = torch.name.endswith("_") and not torch.name.endswith("__") and ".init." not in torch.name
-    in_place = f"{last}_" if is_in_place and not last.endswith("_") else last
+    works_in_place = is_in_place(torch.name) and ".init." not in torch.name
+    in_place = f"{last}_" if works_in_place and not last.endswith("_") else last
     if torch.name.startswith("torch.Tensor.") and module in ("paddle", "paddle.linalg", "paddle.nn.functional"):
         why = Text("方法应映射到方法", "A method maps to a method")
         better = _method_like(document, paddle.name, in_place) or _method_like(document, paddle.name, last)

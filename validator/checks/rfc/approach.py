@@ -4,7 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 
 from validator.checks.registry import Cue, Parameters, Problem, check
-from validator.checks.rfc.reading import Sentence, at, clauses, new_operator, no_operator, says, sentences, words
+from validator.checks.rfc.reading import (
+    Sentence,
+    at,
+    chinese_length,
+    clauses,
+    new_operator,
+    no_operator,
+    says,
+    sentences,
+    words,
+)
 from validator.document import Document
 from validator.language import Text
 from validator.markup.blocks import Item, Math
@@ -92,7 +102,7 @@ def _without_code(rfc: RfcPage, parts: Sequence[Section], parameters: Parameters
     has_formula = any(Mask.MATH in passage.prose for passage in passages) or any(
         isinstance(block, Math) for part in parts for block in part.blocks
     )
-    length = sum(char.isalpha() and not char.isascii() for one in plan for char in one.text)
+    length = sum(chinese_length(one.text) for one in plan)
     if not blocks and not has_formula and length < parameters["brief"]:
         message = Text(
             "实现方案没有说用飞桨的哪些 API 或 kernel、怎样算出结果：请给出步骤或伪代码，写到别人能照着开发的程度。",

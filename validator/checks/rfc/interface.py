@@ -5,7 +5,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from validator.checks.registry import Cue, Edit, Parameters, Problem, check
-from validator.checks.rfc.reading import affirmed, at, clauses, design_heading, listed, released, says, sentences, words
+from validator.checks.rfc.reading import (
+    affirmed,
+    at,
+    chinese_length,
+    clauses,
+    design_heading,
+    listed,
+    released,
+    says,
+    sentences,
+    words,
+)
 from validator.document import Document
 from validator.language import Text
 from validator.pages.rfc import RfcPage, key
@@ -232,12 +243,8 @@ def _has_free_prose(rfc: RfcPage) -> bool:
     items = [one for one in rfc.descriptions if one.name in rfc.parameter_names]
     if len(items) < len(rfc.descriptions):
         return True
-    free = _chinese_length(rfc.prose(Part.NAMING)) - sum(_chinese_length(one.kinds + one.meaning) for one in items)
+    free = chinese_length(rfc.prose(Part.NAMING)) - sum(chinese_length(one.kinds + one.meaning) for one in items)
     return free > _LONGEST_LEAD_IN
-
-
-def _chinese_length(text: str) -> int:
-    return sum(char.isalpha() and not char.isascii() for char in text)
 
 
 @check("rfc-inplace-variant")

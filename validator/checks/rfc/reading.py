@@ -82,6 +82,10 @@ def words(text: str) -> set[str]:
     return {word.replace("\\", "") for word in _WORD.findall(text)}
 
 
+def chinese_length(text: str) -> int:
+    return sum(char.isalpha() and not char.isascii() for char in text)
+
+
 def at(place: Passage | Sentence | Interface, message: Text, minor: bool = False) -> Problem:
     return Problem(place.start, place.end, message, minor=minor)
 
