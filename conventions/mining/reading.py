@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, NamedTuple
 
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from conventions.history.recording import locked
 from conventions.mining import candidates, disputes, embeddings, links, stored
@@ -31,10 +31,9 @@ class _Read(NamedTuple):
 
 
 def unread(basis: Basis) -> QuerySet[Thread]:
-    fresh = Reading.objects.filter(
-        basis=basis.stamp, version=F("thread__version"), repository_name=F("thread__repository__name")
-    )
-    return Thread.objects.exclude(pk__in=fresh.values("thread"))
+    """Not with NOT IN: once its list outgrows `work_mem`, PostgreSQL reads that anew for every thread."""
+    same = {"thread": OuterRef("pk"), "version": OuterRef("version"), "repository_name": OuterRef("repository__name")}
+    return Thread.objects.filter(~Exists(Reading.objects.filter(basis=basis.stamp, **same)))
 
 
 def forget_all() -> None:
