@@ -11,12 +11,14 @@ from validator.language import Text
 
 HAN = "\u3400-\u9fff\U00020000-\U0003134f"
 
+# A cache of words is bounded by their number, so long ones from searches or pasted data could make it gigabytes.
+LONGEST_REMEMBERED = 40
 # GitHub allows 65,536 characters. What lies this far in is a log or a patch.
 _MOST_READ = 8000
 _FENCE = re.compile(r"\s*(?:(`{3,}+)([^`]*)|(~{3,}+)(.*))")
 _HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|!\[[^\[\]\n]*+\]|</?(?:img|br|details|summary|p|a|b|sub)\b[^<>]*+>", re.DOTALL)
 _URL = re.compile(r"https?://[!#-'*-;=?-_a-~]+")
-_MENTION = re.compile(r"(?<![A-Za-z0-9`@])@([A-Za-z0-9][A-Za-z0-9/-]*)")
+_MENTION = re.compile(r"(?<![A-Za-z0-9`@])@[A-Za-z0-9][A-Za-z0-9/-]*")
 _RUN = re.compile(rf"([{HAN}]+)|([^\W{HAN}]+(?:[.-][^\W{HAN}]+)*)")
 _JOINT = re.compile(r"[._-]+")
 # Words that say nothing of a subject, however rare the rulebook's terse style makes them.
@@ -42,16 +44,12 @@ class Parts:
     prose: str
     quoted: str
     code: str
-    urls: tuple[str, ...]
-    mentions: tuple[str, ...]
 
 
 def parts(body: str) -> Parts:
     prose, quoted, code = _blocks(body[:_MOST_READ])
-    prose = _HIDDEN.sub(" ", prose)
-    urls = tuple(url.rstrip(".,;:!?") for url in _URL.findall(prose))
-    prose = _URL.sub(" ", prose)
-    return Parts(_MENTION.sub(" ", prose).strip(), quoted, code, urls, tuple(_MENTION.findall(prose)))
+    prose = _URL.sub(" ", _HIDDEN.sub(" ", prose))
+    return Parts(_MENTION.sub(" ", prose).strip(), quoted, code)
 
 
 def _blocks(body: str) -> tuple[str, str, str]:
@@ -89,7 +87,7 @@ def terms(text: str) -> Iterator[str]:
     """Stems of words, and pairs of Chinese characters. A name such as `paddle.assign` comes whole and in pieces."""
     for han, word in _RUN.findall(FILLER_ZH.sub(" ", fold(text))):
         if word:
-            yield from _word_terms(word)
+            yield from (_word_terms if len(word) <= LONGEST_REMEMBERED else _word_terms.__wrapped__)(word)
         elif len(han) == 1:
             yield han
         else:

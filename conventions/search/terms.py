@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 from operator import add
 from typing import Any, NamedTuple
 
-from conventions.mining.words import HAN
+from conventions.mining.words import HAN, LONGEST_REMEMBERED
 
 # Raise it whenever `terms` gives anything new for any text: stored terms are then made again.
 VERSION = 1
@@ -112,9 +112,13 @@ def is_han(term: str) -> bool:
     return bool(_HAN.match(term))
 
 
-@lru_cache(maxsize=100_000)
 def word_terms(word: str) -> tuple[str, ...]:
     """Of one folded word or identifier."""
+    return (_word_terms if len(word) <= LONGEST_REMEMBERED else _word_terms.__wrapped__)(word)
+
+
+@lru_cache(maxsize=100_000)
+def _word_terms(word: str) -> tuple[str, ...]:
     parts = _PART.findall(word)
     return (*map(stem, parts), stem("".join(parts))) if len(parts) > 1 else (stem(word),)
 

@@ -18,8 +18,6 @@ def test_a_comment_comes_apart():
         prose="见  ，用 `@property` \n写信给 a@example.org",
         quoted="引用的话",
         code="x = 1",
-        urls=("https://example.org/a?b=1",),
-        mentions=("reviewer-1",),
     )
 
 

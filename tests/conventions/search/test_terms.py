@@ -1,7 +1,10 @@
+import tracemalloc
+
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from conventions.mining import words as mining_words
 from conventions.search.snippets import best_passage, passage_of, snippet
 from conventions.search.terms import Passage, fold, phrases, terms
 from conventions.search.wording import said, spellings
@@ -65,3 +68,14 @@ def test_filler_says_nothing():
 def test_only_traditional_characters_are_read_as_taiwans_words():
     assert spellings("函式的預設值") == ["函式的預設值", "函数的默认值"]
     assert spellings("文件") == ["文件"]
+
+
+def test_long_words_are_not_kept_in_memory():
+    words = ["-".join(["ab"] * 300 + [str(number)]) for number in range(100)]
+    for find in (terms, lambda word: list(mining_words.terms(word))):
+        assert "ab" in find(words[0])
+        tracemalloc.start()
+        assert all(map(find, words))
+        kept = tracemalloc.get_traced_memory()[0]
+        tracemalloc.stop()
+        assert kept < 100_000
