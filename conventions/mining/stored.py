@@ -7,7 +7,7 @@ from typing import NamedTuple
 from conventions.mining import values
 from reviews.models import Comment, Thread
 
-_COMMENT_COLUMNS = ("body", "author", "role", "is_bot", "created_at", "suggestion")
+_COMMENT_COLUMNS = ("body", "author", "is_bot", "created_at", "suggestion")
 
 
 class StoredThread(NamedTuple):

@@ -8,8 +8,6 @@ from datetime import datetime
 class Comment:
     body: str
     author: str = ""
-    # GitHub's author_association in lower case, such as "member".
-    role: str = ""
     is_bot: bool = False
     created_at: datetime | None = None
     # None if there is none; an empty one deletes the lines.

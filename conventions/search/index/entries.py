@@ -10,14 +10,11 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from conventions.models import IndexedEntry
-from conventions.search.documents import terms_of
+from conventions.search.documents import Key, key_of, terms_of
 from conventions.search.index.engines import engine_for
 from conventions.selectors import current_rulebook
 from jobs.writing import try_writing
-from validator.rulebook import Convention, Entry, Rulebook
-
-# "convention" or "dispute", and its id.
-Key = tuple[str, str]
+from validator.rulebook import Entry, Rulebook
 
 # PostgreSQL's limit for a tsvector is 1 MB. A larger entry never gets a row.
 _MOST_BYTES = 500_000
@@ -34,20 +31,19 @@ class _Document(NamedTuple):
 _by_version: dict[str, tuple[_Document, ...]] = {}
 
 
-def entries_holding(rulebook: Rulebook, terms: Collection[str], prefixes: Collection[str] = ()) -> frozenset[Key]:
-    """Those that have any of the terms, or a term with any of the prefixes."""
-    if not (terms or prefixes):
+def entries_holding(rulebook: Rulebook, terms: Collection[str]) -> frozenset[Key]:
+    """Those that have any of the terms."""
+    if not terms:
         return frozenset()
-    engine, documents, starts = engine_for(IndexedEntry), _documents(rulebook), tuple(prefixes)
-    asked = [*map(engine.term, map(_escaped, terms)), *map(engine.prefix, map(_escaped, prefixes))]
-    verdicts = engine.verdicts("digest", engine.any_of(asked))
+    engine, documents = engine_for(IndexedEntry), _documents(rulebook)
+    verdicts = engine.verdicts("digest", engine.any_of(engine.term(_escaped(term)) for term in terms))
     if verdicts.keys() != {document.digest for document in documents}:
         _follow_edits(set(verdicts))
 
     def matches(document: _Document) -> bool:
         if document.digest in verdicts:
             return verdicts[document.digest]
-        return not document.terms.isdisjoint(terms) or any(term.startswith(starts) for term in document.terms)
+        return not document.terms.isdisjoint(terms)
 
     return frozenset(document.key for document in documents if matches(document))
 
@@ -79,7 +75,7 @@ def _documents(rulebook: Rulebook) -> tuple[_Document, ...]:
 def _document(entry: Entry) -> _Document:
     terms = terms_of(entry)
     digest = hashlib.sha256(" ".join(sorted(terms)).encode()).hexdigest()[:32]
-    return _Document(("convention" if isinstance(entry, Convention) else "dispute", entry.id), digest, terms)
+    return _Document(key_of(entry), digest, terms)
 
 
 def _text(terms: Collection[str]) -> str:

@@ -29,18 +29,16 @@ def digests():
     return set(IndexedEntry.objects.values_list("digest", flat=True))
 
 
-def test_the_index_gives_the_entries_that_have_a_term_or_a_prefix(catalogue):
+def test_the_index_gives_the_entries_that_have_a_term(catalogue):
     entries = {("convention", one.id): terms_of(one) for one in catalogue.conventions}
     entries |= {("dispute", one.id): terms_of(one) for one in catalogue.disputes}
     known = st.sampled_from(sorted(set().union(*entries.values())))
     odd = st.sampled_from(['a"b', "it's", "NOT", "a b", "x:*", "\\", "\0", "%s", "§0020"])
     assert holding("nowhere0") == frozenset() and len(digests()) == len(entries)
 
-    @given(st.lists(known | odd, max_size=4), st.lists(known.map(lambda term: term[:3]), max_size=1))
-    def check(terms, prefixes):
-        assert entries_holding(catalogue, terms, prefixes) == {
-            key for key, own in entries.items() if any(one in terms or one.startswith(tuple(prefixes)) for one in own)
-        }
+    @given(st.lists(known | odd, max_size=4))
+    def check(terms):
+        assert entries_holding(catalogue, terms) == {key for key, own in entries.items() if own.intersection(terms)}
 
     check()
     assert entries_holding(catalogue, sorted(set().union(*entries.values()))[:5000]) == entries.keys()
