@@ -9,7 +9,7 @@ from operator import or_
 from django.db.models import F, Q, QuerySet
 
 from conventions.mining.citations import Said, best_matches
-from conventions.mining.hunks import excerpt
+from conventions.mining.hunks import excerpt_of
 from conventions.mining.words import both
 from reviews.models import Comment, PullRequest, Thread
 from validator.rulebook import Convention, Dispute, Evidence
@@ -50,7 +50,7 @@ class _Cited:
         pulls = {pull.pk for pull in self._pulls.values()}
         threads = visible.filter(pull_request__in=pulls).select_related("repository", "pull_request__repository")
         for thread in threads.prefetch_related(None).prefetch_related("comments").order_by("pk"):
-            seen = excerpt(thread.hunk, thread.start_line, thread.line, thread.side, thread.has_diff_marks)
+            seen = excerpt_of(thread)
             bodies = tuple(comment.body for comment in thread.comments.all() if not comment.is_bot)
             if bodies:
                 self._said[thread.pull_request_id].append((thread, Said(bodies, "\n".join(seen.commented))))

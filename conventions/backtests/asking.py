@@ -6,19 +6,19 @@ from operator import or_
 from django.db.models import Q
 
 from conventions import asked, discussions
+from conventions.inbox.decisions import REQUESTS
 from conventions.models import Convention, Proposal
 from reviews import repositories
 from reviews.selectors import Viewer, visible_threads
 
 _TAKEN_UP = (Proposal.State.ACCEPTED, Proposal.State.MERGED)
-# A challenge cites a thread that speaks against the convention.
-_REQUESTS = (Proposal.Kind.CANDIDATE, Proposal.Kind.IDEA)
 
 
 def threads_asking_for(row: Convention, user: Viewer) -> set[int]:
     """Those linked to it, those that it cites, and those of the proposals that went into it."""
     visible, convention = visible_threads(user), row.as_value()
-    proposals = Proposal.objects.filter(convention=row, state__in=_TAKEN_UP, kind__in=_REQUESTS)
+    # Not challenges: they cite threads that speak against the convention.
+    proposals = Proposal.objects.filter(convention=row, state__in=_TAKEN_UP, kind__in=REQUESTS)
     named = [
         Q(root=evidence.thread, repository__in=repositories.named(evidence.repository))
         for evidence in convention.evidence

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import PurePosixPath
 
-from conventions.mining.hunks import excerpt
+from conventions.mining.hunks import excerpt_of, readable
 from reviews.models import Thread
 from validator.detection import Syntax, detect, kinds_for
 from validator.language import Text
@@ -116,20 +116,15 @@ class HunkReader:
         return None if has_han(text) else self._rule.default_path()
 
 
-def commented_lines(thread: Thread) -> Sequence[str]:
-    return excerpt(thread.hunk, thread.start_line, thread.line, thread.side, thread.has_diff_marks).commented
-
-
 def _lines(thread: Thread, is_old: bool) -> tuple[list[str], int]:
     """One side's lines, and how many of the last ones are commented on."""
-    seen = excerpt(thread.hunk, thread.start_line, thread.line, "LEFT" if is_old else "RIGHT", thread.has_diff_marks)
+    seen = excerpt_of(thread, "LEFT" if is_old else "RIGHT")
     lines = _cleaned([*seen.before, *seen.commented])
     return lines, min(len(seen.commented), len(lines))
 
 
 def _cleaned(lines: Sequence[str]) -> list[str]:
-    text = "\n".join(lines)[-MAX_CHARACTERS:].removeprefix("\ufeff").replace("\r", "").replace("\0", " ")
-    return text.encode(errors="replace").decode().split("\n") if lines else []
+    return readable("\n".join(lines)[-MAX_CHARACTERS:]).split("\n") if lines else []
 
 
 def _unopened_fence(lines: Sequence[str]) -> str | None:

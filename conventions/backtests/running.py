@@ -3,16 +3,16 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import reduce
-from operator import or_
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, QuerySet
 
 from conventions.backtests.asking import threads_asking_for
-from conventions.backtests.reading import HunkReader, Side, commented_lines
+from conventions.backtests.reading import HunkReader, Side
 from conventions.backtests.results import MAX_SAMPLES, Backtest, Missed, Sample, shortened
+from conventions.mining.hunks import excerpt_of
 from conventions.models import Convention
-from reviews.models import Comment, Repository, Thread
+from reviews import repositories
+from reviews.models import Comment, Thread
 from reviews.selectors import Viewer, visible_threads, with_comments
 from validator.report import Finding
 
@@ -73,7 +73,7 @@ class _Trial:
             saving.is_old = sides[0].is_old
             self.result.saved.add(saving)
         elif thread.pk in self.asking:
-            lines = shortened("\n".join(commented_lines(thread)), _MOST_SHOWN)
+            lines = shortened("\n".join(excerpt_of(thread).commented), _MOST_SHOWN)
             self.result.missed.add(Sample(thread.pk, lines, missed=_why_missed(thread, found)))
         for side, findings in zip(sides, found, strict=True):
             self._count(thread, side, findings, is_saved=bool(saving))
@@ -135,5 +135,4 @@ def _why_missed(thread: Thread, found: Sequence[Sequence[Finding]]) -> Missed:
 
 
 def _named(names: Sequence[str]) -> set[int]:
-    is_named = reduce(or_, (Q(name__iexact=name) | Q(former_names__name=name.lower()) for name in names))
-    return set(Repository.objects.filter(is_named).values_list("pk", flat=True))
+    return {key for name in names for key in repositories.named(name).values_list("pk", flat=True)}

@@ -2,6 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from conventions.mining import values
+    from reviews import models
 
 _HEADER = re.compile(r"@@ -(\d{1,9})(?:,\d+)? \+(\d{1,9})(?:,\d+)? @@")
 # A page shows this many lines above a comment on one line, and the whole range above a comment on more.
@@ -14,6 +19,11 @@ class Excerpt:
 
     before: tuple[str, ...]
     commented: tuple[str, ...]
+
+
+def excerpt_of(thread: "models.Thread | values.Thread", side: str = "") -> Excerpt:
+    """By default, of the side that was commented on."""
+    return excerpt(thread.hunk, thread.start_line, thread.line, side or thread.side, thread.has_diff_marks)
 
 
 def excerpt(hunk: str, start_line: int | None, line: int | None, side: str, has_diff_marks: bool) -> Excerpt:
@@ -33,3 +43,8 @@ def excerpt(hunk: str, start_line: int | None, line: int | None, side: str, has_
     else:
         count = len(rows) if not has_diff_marks and len(rows) > _LINES_SHOWN else 1
     return Excerpt(tuple(rows[:-count]), tuple(rows[-count:]))
+
+
+def readable(text: str) -> str:
+    """Without what the validator would refuse, or count as a line's end."""
+    return text.removeprefix("\ufeff").replace("\r", "").replace("\0", " ").encode(errors="replace").decode()

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from conventions.mining.hunks import excerpt
+from conventions.mining.hunks import excerpt_of, readable
 from conventions.mining.values import Thread
 from validator.detection import PAGE_SUFFIXES, SOURCE_SUFFIXES, detect, kinds_for
 from validator.engine import examine
@@ -32,7 +32,7 @@ class Inspection:
     """Each answer is worked out when it is first needed, since most threads need few of them."""
 
     def __init__(self, thread: Thread, rulebook: Rulebook) -> None:
-        seen = excerpt(thread.hunk, thread.start_line, thread.line, thread.side, thread.has_diff_marks)
+        seen = excerpt_of(thread)
         self.commented = seen.commented
         self._before = "\n".join([*seen.before, ""])[-_MOST_CHARACTERS:]
         self._path = thread.path
@@ -82,8 +82,7 @@ class Inspection:
         return examine(self._path, self._text(commented), self._rulebook, self._surroundings)
 
     def _text(self, commented: Sequence[str]) -> str:
-        text = self._before + "\n".join(commented)[:_MOST_CHARACTERS] + "\n"
-        return text.removeprefix("\ufeff").replace("\r", "").replace("\0", " ").encode(errors="replace").decode()
+        return readable(self._before + "\n".join(commented)[:_MOST_CHARACTERS] + "\n")
 
 
 def _counted(report: Report) -> Counter[str]:

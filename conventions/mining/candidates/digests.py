@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from conventions.mining.candidates import edits, wording
 from conventions.mining.candidates.stance import Clause, clauses
 from conventions.mining.candidates.values import Data, Digest, Example
-from conventions.mining.hunks import excerpt
+from conventions.mining.hunks import excerpt_of
 from conventions.mining.links import Link
 from conventions.mining.phrases import ASKING
 from conventions.mining.profiles import line_weights
@@ -49,7 +49,7 @@ def digest(thread: Thread, links: Sequence[Link]) -> Data | None:
     words = "\n".join(request.words for request in requests_in(replace(thread, comments=(comment,))))[:_MOST_READ]
     if not thread.pull_request_author and comment.suggestion is None and _EXPLAINING.match(words):
         return None
-    lines = excerpt(thread.hunk, thread.start_line, thread.line, thread.side, thread.has_diff_marks).commented
+    lines = excerpt_of(thread).commented
     example = _example(thread.path, lines, comment.suggestion)
     shown = edits.asks_in(example.before, example.after, thread.path) if example else []
     said = list(islice(clauses(words), _MOST_CLAUSES))

@@ -4,12 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-
-def either(chinese: str, english: str) -> re.Pattern[str]:
-    """For folded text. Spaces set alternatives apart, and `_` stands for a space. English ones match whole words."""
-    words = "|".join(english.split()).replace("_", " ")
-    return re.compile("|".join([*chinese.split(), rf"(?<![a-z0-9_])(?:{words})(?![a-z0-9_])"]))
-
+from conventions.mining.phrases import either
 
 # These hold a negative and negate nothing.
 _RHETORICAL = either(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from conventions.mining.candidates.stance import either
+from conventions.mining.phrases import either
 from validator.language import Text
 
 

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from conventions.mining.candidates.edits import swap
-from conventions.mining.candidates.stance import Clause, either, objects, without_cues
+from conventions.mining.candidates.stance import Clause, objects, without_cues
 from conventions.mining.candidates.subjects import SUBJECTS
 from conventions.mining.candidates.values import FORBIDDEN, Ask
+from conventions.mining.phrases import either
 from conventions.mining.synonyms import plain_terms
 from conventions.mining.words import HAN, terms
 

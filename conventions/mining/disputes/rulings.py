@@ -11,7 +11,7 @@ from conventions.mining.disputes import clauses, cues
 from conventions.mining.disputes.swaps import Swap, swaps
 from conventions.mining.disputes.turns import Turn
 from conventions.mining.disputes.wording import LONGEST_SUBJECT, shortened, spoken
-from conventions.mining.hunks import excerpt
+from conventions.mining.hunks import excerpt_of
 from conventions.mining.values import Thread
 from conventions.mining.words import fold
 
@@ -53,7 +53,7 @@ def rulings_in(thread: Thread, turns: Sequence[Turn]) -> list[Ruling]:
     opener = next(comment for comment in thread.comments if not comment.is_bot)
     if opener.author and opener.author.lower() == thread.pull_request_author.lower():
         return []
-    lines = excerpt(thread.hunk, thread.start_line, thread.line, thread.side, thread.has_diff_marks).commented
+    lines = excerpt_of(thread).commented
     rulings = list(islice(_rulings(thread, turns[0], lines), _MOST_RULINGS))
     # A comment that says both, as in "drop it here and keep it there", takes no side.
     said = {(question, answer) for ruling in rulings for _, question, answer in ruling["answers"]}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from conventions.mining.hunks import excerpt
+from conventions.mining.hunks import excerpt_of
 from conventions.search.terms import is_han, terms
 from reviews.models import Thread
 
@@ -21,7 +21,7 @@ def said(bodies: Iterable[str]) -> list[str]:
 
 
 def around(thread: Thread, title: str) -> list[str]:
-    lines = excerpt(thread.hunk, thread.start_line, thread.line, thread.side, thread.has_diff_marks).commented
+    lines = excerpt_of(thread).commented
     return [text[:MOST_AROUND] for text in ("\n".join(lines), title, thread.path)]
 
 
