@@ -46,12 +46,16 @@ def run_if_changed(dispute: Dispute, engine_version: str | None = None, *, delay
 def run_again(dispute: Dispute, *, delay: float = 0) -> bool:
     """False if it has no pair."""
     pairs = _locked_pairs(dispute)
-    for link in DisputeExperiment.objects.filter(dispute=dispute):
-        services.discard(link.experiment)
+    discard(dispute)
     if pairs:
         experiment = services.start(pairs, "auto", low_priority=True, delay=delay)
         DisputeExperiment.objects.create(dispute=dispute, experiment=experiment)
     return bool(pairs)
+
+
+def discard(dispute: Dispute) -> None:
+    for link in DisputeExperiment.objects.filter(dispute=dispute):
+        services.discard(link.experiment)
 
 
 def _locked_pairs(dispute: Dispute) -> list[Pair]:

@@ -38,9 +38,13 @@ def hidden_names(user: Viewer | None) -> Names:
     )
 
 
+def is_any_hidden(repositories: Iterable[str], hidden: Names) -> bool:
+    return any(name.lower() in hidden for name in repositories)
+
+
 def shown(entry: AnyEntry, hidden: Names) -> AnyEntry | None:
     """The entry without what it cites of those repositories, or None if it was mined from one."""
-    if any(name.lower() in hidden for name in entry.mined_from):
+    if is_any_hidden(entry.mined_from, hidden):
         return None
     if isinstance(entry, Convention):
         pattern = entry.pattern

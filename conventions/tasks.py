@@ -7,8 +7,7 @@ from django.dispatch import receiver
 
 from conventions import experiments, indexing, privacy  # noqa: F401 - indexing registers its own handlers
 from conventions.mining import tasks  # noqa: F401 - it registers its own handlers
-from conventions.models import Dispute, DisputeExperiment
-from experiments import services
+from conventions.models import Dispute
 from experiments.signals import engine_started
 from reviews.models import Repository, RepositoryName
 
@@ -20,8 +19,7 @@ def run_outdated_disputes(version: str, **_signal: Any) -> None:
 
 @receiver(pre_delete, sender=Dispute)
 def discard_experiment(instance: Dispute, **_signal: Any) -> None:
-    for link in DisputeExperiment.objects.filter(dispute=instance):
-        services.discard(link.experiment)
+    experiments.discard(instance)
 
 
 @receiver(pre_save, sender=Repository)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from validator.language import Language, Text
+from validator.language import Language, Text, joined
 
 MAX_PROBLEMS = 100
 
@@ -50,7 +50,7 @@ class Tally:
             if counts[name]:
                 counted = _counted(name, counts[name])
                 sentences.append(Text(f"{zh} {counted.zh}。", f"{en} {counted.en}."))
-        return Text("".join(one.zh for one in sentences), " ".join(one.en for one in sentences))
+        return joined(*sentences)
 
     def as_json(self, language: Language) -> dict[str, Any]:
         # Joining two threads can leave fewer than there were.

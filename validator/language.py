@@ -32,6 +32,10 @@ def language_for(tag: str | None) -> Language:
     return "zh" if name.startswith(("zh", "chinese")) else "en"
 
 
+def joined(*sentences: Text) -> Text:
+    return Text("".join(one.zh for one in sentences), " ".join(one.en for one in sentences))
+
+
 def printable(text: str) -> str:
     """Someone else's text, with its lines and tabs, fit for a terminal."""
     return _CONTROLS.sub("\ufffd", text)

@@ -1,9 +1,8 @@
 """A proposal's page: all that a decision needs, and the decisions."""
 
-from typing import Any, cast
+from typing import Any
 
 from django.contrib import admin, messages
-from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
@@ -14,6 +13,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from conventions import suggestions, upgrades
+from conventions.admin.history_guard import author_of
 from conventions.admin.inbox_forms import MergeForm, OpeningForm, heading
 from conventions.inbox import decisions, permissions, selectors
 from conventions.models import Convention, Proposal
@@ -23,10 +23,6 @@ from validator.language import Text
 Kind = Proposal.Kind
 State = Proposal.State
 MAX_THREADS_SHOWN = 100
-
-
-def user_of(request: HttpRequest) -> User:
-    return cast(User, request.user)
 
 
 def address(row: Model) -> str:
@@ -54,7 +50,7 @@ def _accept(request: HttpRequest, proposal: Proposal) -> HttpResponse:
     form = OpeningForm(request.POST)
     if not form.is_valid():
         return _show(request, proposal, opening_form=form)
-    entry = decisions.accept(proposal, user_of(request), _left_out(request), **form.cleaned_data)
+    entry = decisions.accept(proposal, author_of(request), _left_out(request), **form.cleaned_data)
     if entry is None or proposal.kind == Kind.CONFLICT:
         return _go_on(request, proposal, _("The catalogue's version has replaced ours."))
     if isinstance(entry, Convention):
@@ -76,17 +72,17 @@ def _merge(request: HttpRequest, proposal: Proposal) -> HttpResponse:
     if sides and not ("side-0" in data and form.is_valid()):
         context = {"form": form, "left_out": left_out, "into": heading(form.cleaned_data["into"])}
         return _render(request, proposal, "admin/inbox/merge.html", context)
-    into = form.merge(proposal, user_of(request), left_out)
+    into = form.merge(proposal, author_of(request), left_out)
     return _go_on(request, proposal, format_html('{} <a href="{}">{}</a>', _("Merged into:"), address(into), into))
 
 
 def _keep_both(request: HttpRequest, proposal: Proposal) -> HttpResponse:
-    decisions.keep_both(proposal, user_of(request))
+    decisions.keep_both(proposal, author_of(request))
     return _go_on(request, proposal, _("The entry now has both changes."))
 
 
 def _dismiss(request: HttpRequest, proposal: Proposal) -> HttpResponse:
-    decisions.dismiss(proposal, user_of(request))
+    decisions.dismiss(proposal, author_of(request))
     done = _("Our version stays:") if proposal.kind == Kind.CONFLICT else _("Dismissed:")
     return _go_on(request, proposal, format_html('{} <a href="{}">{}</a>', done, address(proposal), proposal))
 
@@ -139,7 +135,7 @@ def _show(request: HttpRequest, proposal: Proposal, **bound_forms: Any) -> HttpR
         "sides": selectors.sides_of(proposal, threads) if proposal.kind == Kind.DISPUTE else [],
         "diff": upgrades.diff(proposal) if is_waiting and is_conflict else None,
         "can_keep_both": is_conflict and upgrades.can_take_both(proposal),
-        "remark": suggestions.cited(proposal.url, user_of(request)).remark,
+        "remark": suggestions.cited(proposal.url, author_of(request)).remark,
         "entries": [(row, address(row), heading(row)) for row in (proposal.convention, proposal.dispute) if row],
         "is_argument": is_argument,
         "conventions": [(row, address(row), heading(row)) for row in conventions],

@@ -14,9 +14,10 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from conventions import disputing, experiments, selectors
-from conventions.admin.deciding import address, user_of
+from conventions.admin.deciding import address
 from conventions.admin.dispute_forms import DisputeForm, EvidenceForm, PositionFormSet
 from conventions.admin.entries import EntryAdmin, PartInline
+from conventions.admin.history_guard import author_of
 from conventions.admin.inbox_forms import heading
 from conventions.forms import EitherLanguageForm
 from conventions.models import Dispute, Evidence, ExperimentPair, Position
@@ -130,7 +131,7 @@ class DisputeAdmin(EntryAdmin[Dispute]):
         row = get_object_or_404(Dispute, pk=pk)
         if "reopen" not in request.POST:
             self._run(request, row)
-        elif disputing.reopen(row, user_of(request)):
+        elif disputing.reopen(row, author_of(request)):
             self.message_user(request, gettext("It is open again. The old ruling is in its history."), messages.SUCCESS)
         else:
             self.message_user(request, gettext("It is open already."), messages.WARNING)

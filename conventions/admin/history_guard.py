@@ -1,10 +1,11 @@
 """An entry's form leaves a revision, and is refused if the entry has changed since the page was made."""
 
 import copy
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from django.contrib import admin
 from django.contrib.admin.utils import unquote
+from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from django.template.response import TemplateResponse
@@ -28,8 +29,8 @@ _MAX_CHANGES = 20
 NO_NOTE = Text("", "")
 
 
-def author_of(request: HttpRequest) -> Any:
-    return request.user
+def author_of(request: HttpRequest) -> User:
+    return cast(User, request.user)
 
 
 def may(request: HttpRequest, kind: str, *actions: str) -> bool:

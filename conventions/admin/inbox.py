@@ -15,6 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from conventions.admin import deciding
+from conventions.admin.history_guard import author_of
 from conventions.admin.inbox_forms import MergeForm
 from conventions.inbox import decisions, permissions, selectors
 from conventions.mining import jobs
@@ -150,7 +151,7 @@ class ProposalAdmin(ModelAdmin[Proposal]):
             done = gettext("Disputes opened: %(count)d. They change no finding until you choose their conventions.")
         else:
             done = gettext("Replaced by the catalogue's version: %(count)d.")
-        self._each(request, chosen, lambda one: decisions.accept(one, deciding.user_of(request)), done)
+        self._each(request, chosen, lambda one: decisions.accept(one, author_of(request)), done)
 
     @admin.action(description=_("Merge into…"), permissions=["merge"])
     def merge(self, request: HttpRequest, chosen: Proposals) -> HttpResponse | None:
@@ -159,13 +160,13 @@ class ProposalAdmin(ModelAdmin[Proposal]):
             context = {**self.admin_site.each_context(request), "title": gettext("Merge into…"), "opts": self.opts}
             return TemplateResponse(request, "admin/inbox/merge.html", {**context, "form": form, "chosen": chosen})
         done = gettext("Proposals merged: %(count)d.")
-        self._each(request, chosen, lambda one: form.merge(one, deciding.user_of(request)), done)
+        self._each(request, chosen, lambda one: form.merge(one, author_of(request)), done)
         return None
 
     @admin.action(description=_("Dismiss"), permissions=["dismiss"])
     def dismiss(self, request: HttpRequest, chosen: Proposals) -> None:
         done = gettext("Proposals dismissed: %(count)d.")
-        self._each(request, chosen, lambda one: decisions.dismiss(one, deciding.user_of(request)), done)
+        self._each(request, chosen, lambda one: decisions.dismiss(one, author_of(request)), done)
 
     @admin.action(description=_("Put back in the inbox"), permissions=["put_back"])
     def put_back(self, request: HttpRequest, chosen: Proposals) -> None:

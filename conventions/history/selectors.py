@@ -40,7 +40,7 @@ def changes(revisions: Iterable[Revision], hidden: privacy.Names = frozenset()) 
 def of_convention(id: str, user: Viewer | None, limit: int = 50) -> list[Change]:
     """Its latest changes, newest first, without what the user may not see. A former id will do."""
     row, hidden = conventions_named([id]).get(id), privacy.hidden_names(user)
-    if row is None or any(name.lower() in hidden for name in row.mined_from):
+    if row is None or privacy.is_any_hidden(row.mined_from, hidden):
         return []
     return changes(revisions_of(key_of(row))[:limit], hidden)
 

@@ -8,7 +8,7 @@ from conventions.mining.inspection import Sign
 from conventions.mining.ranking import Weights
 from conventions.mining.synonyms import plain_terms
 from conventions.mining.words import HAN
-from validator.language import Text
+from validator.language import Text, joined
 
 _MOST_QUOTED = 3
 _LONGEST_QUOTE = 40
@@ -31,7 +31,7 @@ def reason(words: str, worth: Weights, signs: Sequence[Sign], is_mended: bool) -
         reasons.append(Text("此约定的检查指向这几行附近。", "The convention's check points at or near these lines."))
     if not reasons:
         return Text("评论的用词与此约定相近。", "The comment is worded much like the convention.")
-    return Text("".join(one.zh for one in reasons), " ".join(one.en for one in reasons))
+    return joined(*reasons)
 
 
 def _quotes(words: str, worth: Weights) -> list[str]:

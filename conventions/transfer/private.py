@@ -52,7 +52,7 @@ def with_hidden_parts(entry: Entry, stored: Entry, hidden: privacy.Names) -> Ent
 
 def _hidden_conventions(dispute: Dispute, hidden: privacy.Names) -> set[str]:
     named = selectors.conventions_named(dispute.conventions) if hidden else {}
-    return {id for id, row in named.items() if any(name.lower() in hidden for name in row.mined_from)}
+    return {id for id, row in named.items() if privacy.is_any_hidden(row.mined_from, hidden)}
 
 
 def _put_back(new: Sequence[Item], old: Sequence[Item], is_hidden: Callable[[Item], bool]) -> tuple[Item, ...]:

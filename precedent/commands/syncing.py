@@ -16,7 +16,7 @@ from reviews.sync.lock import NotHeld
 from reviews.sync.runs import Run
 from reviews.sync.session import Caller, Progress
 from reviews.tally import Tally
-from validator.language import InputError, Language, Text
+from validator.language import InputError, Language, Text, joined
 
 # Between two reports of progress.
 TERMINAL_SECONDS = 0.2
@@ -51,7 +51,7 @@ class Console(Caller):
             )
 
     def wait_for_limit(self, seconds: float, until: datetime) -> None:
-        self.say(status.joined(status.waiting(until), _MAY_STOP, *([] if self._has_token else [_TRY_A_TOKEN])))
+        self.say(joined(status.waiting(until), _MAY_STOP, *([] if self._has_token else [_TRY_A_TOKEN])))
         self.sleep(seconds)
 
     def say(self, text: Text) -> None:

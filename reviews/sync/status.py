@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from jobs.selectors import waits_for
 from reviews.models import Repository, Sync
-from validator.language import Text
+from validator.language import Text, joined
 
 _NEVER = Text("尚未同步。", "Never synced.")
 
@@ -41,10 +41,6 @@ def waiting(until: datetime) -> Text:
 
 def moment(when: datetime) -> str:
     return f"{when.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
-
-
-def joined(*parts: Text) -> Text:
-    return Text("".join(part.zh for part in parts), " ".join(part.en for part in parts))
 
 
 def _now(sync: Sync) -> Text | None:

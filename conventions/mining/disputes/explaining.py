@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from conventions.mining.disputes.pushes import Signal
 from conventions.mining.disputes.rulings import Ground
-from validator.language import Text
+from validator.language import Text, joined
 
 _MOST_TOLD = 4
 _SIGNALS = {
@@ -58,9 +58,7 @@ def of_argument(signals: Mapping[str, str]) -> Text:
     zh = "，".join(f"{text.zh}（「{words}」）" if words else text.zh for text, words in told)
     en = ", ".join(f"{text.en} (“{words}”)" if words else text.en for text, words in told)
     course = [_COURSE[signal] for signal in shown if signal in _COURSE]
-    return Text(
-        "".join([f"回复{zh}。", *(one.zh for one in course)]), " ".join([f"A reply {en}.", *(one.en for one in course)])
-    )
+    return joined(Text(f"回复{zh}。", f"A reply {en}."), *course)
 
 
 def of_reversal(ground: Ground, earlier: str, later: str, threads: int, pull_requests: int) -> Text:
