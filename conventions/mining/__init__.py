@@ -1,1 +1,1 @@
-"""What threads ask for: pure functions on plain values, with no database."""
+"""What threads ask for. `links`, `candidates` and `disputes` read plain values; `runs` brings the database."""

@@ -42,6 +42,7 @@ class Proposal(models.Model):
     reviewers = models.PositiveIntegerField(_("reviewers"), default=0)
     # Candidate: {"order": [thread], "terms": [text], "examples": [{"path", "before", "after"}]}.
     # Dispute: {"order": [thread], "sides": [{"quotation", "threads": [thread]}]}. A thread is its primary key.
+    # Both also have "seen", by which mining knows them again, and perhaps "is_erased". Conflict: {"id", "catalogue"}.
     details = models.JSONField(default=dict, blank=True)
     # What it is about or, once it is taken up, what it became or went into.
     convention = models.ForeignKey(

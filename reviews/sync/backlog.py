@@ -43,9 +43,9 @@ class Backlog:
     def _add_changed(self, pulls: dict[int, datetime | None], are_changes: bool) -> None:
         rows = self._rows.filter(number__in=self._register(pulls))
         changed = [row for row in rows if row.needs_title or row.updated_at != pulls[row.number]]
-        # A comment's deletion shows in no listing of changes, but its pull request may.
         if not changed:
             return
+        # A comment's deletion shows in no listing of changes, but its pull request may.
         suspects = []
         for row in changed:
             if are_changes or row.updated_at or self._is_after_the_start(pulls[row.number]):
