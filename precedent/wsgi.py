@@ -5,21 +5,26 @@ import sys
 from collections.abc import Iterable
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from django.core.exceptions import ImproperlyConfigured
+from django.core.exceptions import ImproperlyConfigured, TooManyFieldsSent
+from django.core.handlers.wsgi import WSGIRequest
 from django.core.wsgi import get_wsgi_application
-from django.utils.http import parse_header_parameters
 
 from precedent.environment import prepare_data_dir
 
 
 def _with_readable_content_type(application: WSGIApplication) -> WSGIApplication:
-    """Django raises on a parameter that it cannot decode. The media type alone still says what the body is."""
+    """Before any middleware, Django decodes its parameters, and the query in its charset. Either may raise.
+
+    The media type alone still says what the body is.
+    """
 
     def call(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        try:
-            parse_header_parameters(environ.get("CONTENT_TYPE", ""))
-        except (ValueError, LookupError):
-            environ["CONTENT_TYPE"] = environ["CONTENT_TYPE"].partition(";")[0]
+        media_type, _, parameters = environ.get("CONTENT_TYPE", "").partition(";")
+        if parameters:
+            try:
+                WSGIRequest(dict(environ))
+            except (ValueError, LookupError, TooManyFieldsSent):
+                environ["CONTENT_TYPE"] = media_type
         return application(environ, start_response)
 
     return call

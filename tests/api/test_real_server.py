@@ -7,6 +7,7 @@ import sys
 from contextlib import closing
 from http.client import HTTPConnection
 from pathlib import Path
+from urllib.error import HTTPError
 from urllib.request import Request
 
 import pytest
@@ -59,9 +60,13 @@ def test_what_never_reaches_django_is_refused_in_the_same_shape(server, length, 
 
 
 def test_a_content_type_with_an_undecodable_parameter_is_no_server_error(server):
-    headers = {"Content-Type": "application/json; name*=unknown''%41"}
-    with fetch(Request(f"{server.origin}/api/v1/validate/", b'{"content": ""}', headers)) as answer:
-        assert json.load(answer)["findings"] == []
+    for parameter in ["name*=unknown''%41", *(f"charset={name}" for name in ("hex", "rot13", "undefined", "idna"))]:
+        headers = {"Content-Type": f"application/json; {parameter}"}
+        with fetch(Request(f"{server.origin}/api/v1/validate/?a=%41", b'{"content": ""}', headers)) as answer:
+            assert json.load(answer)["findings"] == [], parameter
+    crowded = Request(f"{server.origin}/api/v1/search/?{'a&' * 10_001}", None, {"Content-Type": "a/b; charset=utf-8"})
+    with pytest.raises(HTTPError, match="400"):
+        fetch(crowded)
 
 
 def test_another_wsgi_server_gets_the_same_application(tmp_path):
