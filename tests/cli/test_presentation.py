@@ -82,19 +82,21 @@ def parse(command, words, parent=None):
     if isinstance(command, click.Group):
         parse(command.get_command(None, words[0]), words[1:], click.Context(command, parent))
         return
-    ctx = command.make_context(command.name, words, parent)
-    if command.name == "check":
-        Options(**ctx.params)
+    with command.make_context(command.name, words, parent) as ctx:
+        if command.name == "check":
+            Options(**ctx.params)
 
 
 @pytest.mark.parametrize("names", list(commands_under(main)), ids=" ".join)
 def test_help_ends_with_examples_that_parse(project, names):
     project.write("draft.md", FAULT)
+    project.write("precedent.jsonl.gz", "")
     shown = CliRunner().invoke(main, [*names, "--help"]).stdout
     examples = shown.partition("Examples:\n")[2].splitlines()
     assert examples
     for example in examples:
-        [ours] = [part for part in example.split("|") if part.split()[0] == "precedent"]
-        words = shlex.split(ours.replace(">", "<").partition("<")[0])[1:]
-        assert tuple(words[: len(names)]) == names
-        parse(main, words)
+        stages = [shlex.split(stage.replace(">", "<").partition("<")[0]) for stage in example.split("|")]
+        calls = [words[words.index("precedent") + 1 :] for words in stages if "precedent" in words]
+        assert names in [tuple(words[: len(names)]) for words in calls]
+        for words in calls:
+            parse(main, words)
