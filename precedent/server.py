@@ -11,7 +11,7 @@ from contextlib import suppress
 import click
 from django.conf import settings
 from django.core.management import execute_from_command_line
-from django.db import connections
+from django.db import connection, connections
 from waitress.server import BaseWSGIServer, create_server
 
 from precedent import environment
@@ -45,7 +45,11 @@ def manage(arguments: list[str]) -> None:
     with django_started():
         embedded = environment.embedded_database()
         if embedded and not embedded.exists():
-            prepare_database()
+            if arguments[:1] == ["makemigrations"]:
+                # The models may be ahead of their migrations, and an empty file would later pass for a database.
+                connection.settings_dict["NAME"] = ":memory:"
+            else:
+                prepare_database()
         execute_from_command_line(["precedent manage", *arguments])
 
 
@@ -67,8 +71,6 @@ def _web_server(listener: socket.socket) -> BaseWSGIServer:
 
 
 def _listen(host: str, port: int) -> socket.socket:
-    if not 0 <= port <= 65535:
-        raise click.ClickException(f"The port must be from 0 to 65535, not {port}.")
     try:
         addresses = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
         # Where a name has both kinds of address, IPv4 is the one that every client can reach.

@@ -51,6 +51,13 @@ def test_manage_makes_the_database_and_a_later_start_keeps_what_is_there(tmp_pat
     assert (tmp_path / "data/secret-key").read_text() == key
 
 
+@pytest.mark.embedded
+def test_makemigrations_makes_no_database(tmp_path):
+    done = run(tmp_path, "manage", "makemigrations", "--check", "--dry-run")
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert not (tmp_path / "data/precedent.sqlite3").exists()
+
+
 def test_a_server_error_is_logged_and_not_shown(tmp_path):
     with serving(with_database(tmp_path), "--no-workers") as server:
         query(tmp_path, "ALTER TABLE conventions_example RENAME TO gone")
