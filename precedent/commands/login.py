@@ -45,7 +45,7 @@ def login(url: str, language: Language) -> None:
         token = tokens.checked(_read_token(address, language))
         _verify(Server(address, token), language)
         if token != tokens.stored(address):
-            _drop_copy(address)
+            _drop_what_was_fetched(address)
         path = tokens.store(address, token)
     done = Text(f"已登录 {address}。令牌保存在 {path}。", f"Logged in to {address}. The token is kept in {path}.")
     click.echo(done[language], err=True)
@@ -55,13 +55,13 @@ def login(url: str, language: Language) -> None:
 @click.argument("url")
 @language_option
 def logout(url: str, language: Language) -> None:
-    """Forget this server's token, and the rulebook that was fetched with it. The token itself is not revoked."""
+    """Forget this server's token, the rulebook that it fetched, and cached findings. The token is not revoked."""
     from precedent.remote import tokens
     from precedent.remote.addresses import normalised
 
     with _explained(language):
         address = normalised(url)
-        _drop_copy(address)
+        _drop_what_was_fetched(address)
         done = Text(f"已退出 {address}。", f"Logged out of {address}.")
         if not tokens.forget(address):
             done = Text(f"本来就没有登录 {address}。", f"You were not logged in to {address}.")
@@ -105,10 +105,13 @@ def _verify(server: "Server", language: Language) -> None:
         raise InputError(Text(f"{zh}令牌没有保存。", f"{en} Nothing was saved.")) from None
 
 
-def _drop_copy(address: str) -> None:
+def _drop_what_was_fetched(address: str) -> None:
+    """Cached findings too, which may hold the messages of a private rule."""
     from precedent.remote import tokens
     from precedent.remote.copies import Shelf
     from precedent.remote.servers import Server
+    from validator.project.cache import clear_reports
 
     if token := tokens.stored(address):
         Shelf(cache_folder(), Server(address, token)).clear()
+        clear_reports(cache_folder())

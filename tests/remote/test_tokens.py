@@ -31,7 +31,10 @@ def test_what_a_token_fetched_is_not_used_without_it_and_goes_with_it(team, tmp_
     assert found(check(".", "--server", team.url))
     monkeypatch.setenv("PRECEDENT_TOKEN", "another")
     assert not found(check(".", "--server", team.url))
+    (reports,) = (tmp_path / "cache" / "reports").iterdir()
+    assert (any(reports.iterdir()), reports.stat().st_mode & 0o777) == (True, 0o700)
     assert "Logged out" in precedent("logout", team.url).stderr
+    assert not reports.exists()
     assert not [*(tmp_path / "cache" / "rulebooks").iterdir(), *(tmp_path / "config" / "tokens").iterdir()]
     assert "not logged in" in precedent("logout", team.url).stderr
 

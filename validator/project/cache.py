@@ -15,12 +15,13 @@ from equivalence.machine import start_cache
 from validator.project.packing import pack, unpack
 from validator.report import Report
 
+_FOLDER = "reports"
 _LIBRARIES = ("markdown_it", "tree_sitter", "tree_sitter_cpp")
 
 
 class ReportCache:
     def __init__(self, folder: Path) -> None:
-        self._folder = folder / "reports" / _digest(sys.version, *_installed_files())
+        self._folder = folder / _FOLDER / _digest(sys.version, *_installed_files())
         self._is_started = False
         self._was_there = os.path.isdir(self._folder)  # noqa: PTH112 - unlike Path.is_dir, this never raises
 
@@ -53,6 +54,13 @@ class ReportCache:
     def _entry(self, file: Path) -> str:
         """A string, because pathlib would double the cost of a small file."""
         return f"{self._folder}{os.sep}{_digest(str(file))}"
+
+
+def clear_reports(folder: Path) -> None:
+    """Those of every version and rulebook, since an entry does not tell which rulebook it came from."""
+    import shutil  # Slow to import, and seldom needed.
+
+    shutil.rmtree(folder / _FOLDER, ignore_errors=True)
 
 
 def stamp(file: str | Path) -> str:
