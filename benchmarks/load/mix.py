@@ -51,7 +51,8 @@ def run(options: Namespace) -> dict[str, bool]:
         public = list(Thread.objects.filter(repository__is_private=False).order_by("pk").values_list("pk", flat=True))
         kinds = traffic.kinds(comments, pages, public)
         accounts = [records.account(f"user{number}") for number in range(users)]
-        Repository.objects.get(name=search.PRIVATE).readers.add(*(one["id"] for one in accounts[::5]))
+        for private in Repository.objects.filter(is_private=True):
+            private.readers.add(*(one["id"] for one in accounts[::5]))
         # The run begins when the workers are warm, and have done what each start asks of them.
         Client(server.origin, accounts[0]["token"]).seconds_until_done(next(page for page in pages if page.pairs))
         records.wait_for_mining()
