@@ -5,14 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.template.loader import render_to_string
 from django.utils import timezone
-from django.utils.safestring import SafeString
 
 from conventions import editing, experiments, selectors
 from conventions.editing.rows import owners_of_ids
 from conventions.history import snapshots
-from conventions.history.diffs import differences
+from conventions.history.diffs import Difference, differences
 from conventions.history.recording import Stamp, key_of, locked, recording, row_of
 from conventions.models import Dispute, Proposal
 from conventions.selectors import Row
@@ -67,15 +65,14 @@ def adopt(theirs: Entry, row: Row | None, stamp: Stamp, content: Entry | None = 
     return saved
 
 
-def diff(proposal: Proposal) -> SafeString:
+def diff(proposal: Proposal) -> dict[str, list[Difference]]:
+    """What each side changed or, with no version in common, what lies between the two."""
     row, theirs = _row(proposal), _theirs(proposal)
     base = selectors.shipped_value(row) if row and is_from(row, theirs) else None
     ours = row.as_value() if row else None
     if base and ours and proposal.state == Proposal.State.OPEN:
-        sides = {"by_catalogue": differences(base, theirs), "here": differences(base, ours)}
-    else:
-        sides = {"between": differences(ours, theirs)}
-    return render_to_string("conventions/history/_conflict.html", sides)
+        return {"by_catalogue": differences(base, theirs), "here": differences(base, ours)}
+    return {"between": differences(ours, theirs)}
 
 
 def can_take_both(proposal: Proposal) -> bool:

@@ -6,6 +6,7 @@ from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.template.loader import render_to_string
 from django.utils import translation
 
 from conventions import editing, upgrades
@@ -47,7 +48,8 @@ def test_a_first_load_has_no_history_and_an_upgrade_has(db):
 
 def test_a_conflict_shows_what_each_side_changed(conflict):
     with translation.override("en"):
-        by_catalogue, here = upgrades.diff(conflict).split("What was changed here")
+        page = render_to_string("conventions/history/_conflict.html", {"diff": upgrades.diff(conflict)})
+    by_catalogue, here = page.split("What was changed here")
     assert "Rule (English)" in by_catalogue and "Title" not in by_catalogue
     assert "Our title" in here and "Rule" not in here
 
