@@ -1,1 +1,1 @@
-"""Keeping a repository's reviews in step with GitHub. docs/syncing.md describes the order of the work."""
+"""Keeping a repository's reviews in step with GitHub. docs/reviews.md describes the order of the work."""

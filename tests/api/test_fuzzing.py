@@ -1,4 +1,4 @@
-"""Schemathesis, briefly and the same on every run. docs/rest-api.md has the command for a long run."""
+"""Schemathesis, briefly and the same on every run. docs/development.md has the command for a long run."""
 
 import pytest
 import schemathesis

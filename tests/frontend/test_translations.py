@@ -1,4 +1,4 @@
-"""docs/server.md has the two commands that mend a failure here."""
+"""docs/development.md has the two commands that mend a failure here."""
 
 import re
 from io import BytesIO
