@@ -24,13 +24,18 @@ def outage_behind(error: BaseException | None) -> str | None:
     while error is not None and id(error) not in seen:
         seen.add(id(error))
         if isinstance(error, OperationalError | InterfaceError) and _says_away(error.__cause__):
-            return " ".join(str(error).partition("\n")[0].split()) or type(error).__name__
+            return first_line(error) or type(error).__name__
         error = error.__cause__ or error.__context__
     return None
 
 
 def is_outage(error: BaseException | None) -> bool:
     return outage_behind(error) is not None
+
+
+def first_line(error: object) -> str:
+    """A driver's later lines give hints, and may quote the statement."""
+    return " ".join(str(error).partition("\n")[0].split())
 
 
 def _says_away(of_driver: BaseException | None) -> bool:

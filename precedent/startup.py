@@ -17,6 +17,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import DatabaseError, connection
 
+from jobs.outages import first_line
 from precedent import environment
 
 PREPARATION_WAIT_SECONDS = 300
@@ -38,8 +39,7 @@ def django_started(*, warns: bool = True) -> Iterator[None]:
         raise click.ClickException(str(error)) from error
     except DatabaseError as error:
         place = environment.embedded_database() or "DATABASE_URL"
-        cause = " ".join(str(error).partition("\n")[0].split())
-        raise click.ClickException(f"The database at {place} cannot be used: {cause}") from error
+        raise click.ClickException(f"The database at {place} cannot be used: {first_line(error)}") from error
 
 
 @cache
@@ -53,7 +53,7 @@ def prepared() -> Iterator[None]:
     """With a database of this version. The embedded one is made or upgraded; a shared one is left to `migrate`."""
     with django_started():
         with alone():
-            if _lacks_migrations():
+            if lacking_migrations():
                 if not environment.embedded_database():
                     raise click.ClickException(
                         "The database at DATABASE_URL is empty or of an older version: run `precedent migrate` first."
@@ -76,11 +76,11 @@ def prepare_search() -> None:
         search.warm_up()
 
 
-def _lacks_migrations() -> bool:
+def lacking_migrations() -> int:
     from django.db.migrations.executor import MigrationExecutor
 
     executor = MigrationExecutor(connection)
-    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+    return len(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 
 def migrate_and_load() -> None:

@@ -12,6 +12,8 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.db.migrations.state import ProjectState
 from django.db.models import Field, Model
 
+from precedent.startup import lacking_migrations
+
 Tables = dict[str, type[Model]]
 
 
@@ -54,8 +56,7 @@ def create(migrations: Collection[str]) -> Tables:
 
 def upgrade() -> None:
     """Apply the remaining migrations inside the caller's transaction."""
-    executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    if lacking_migrations():
         call_command(_MigrateInOneTransaction(), interactive=False, verbosity=0)
 
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from precedent import environment
 from precedent.doctor import configuration
-from precedent.doctor.findings import Finding, Status, first_line
+from precedent.doctor.findings import Finding, Status
 from precedent.logs.redaction import Redactor
 
 # The clients give up on a dead host sooner. This is for a name that never resolves, or a query that never returns.
@@ -62,4 +62,4 @@ def _result(future: Future[T], deadline: float, failed: Callable[[str], T]) -> T
     except TimeoutError:
         return failed(f"it gave no answer in {PATIENCE_SECONDS} s.")
     except Exception as error:  # Whatever it is, the other parts are still to be told.
-        return failed(first_line(error))
+        return failed(str(error))

@@ -6,7 +6,8 @@ from equivalence.runner import NO_FRAMEWORKS, gpu_present, has_frameworks
 from equivalence.sandbox.probe import missing_sandbox
 from jobs.models import Queue
 from jobs.statistics import Standing
-from precedent.doctor.findings import Finding, Status, counted
+from precedent.commands.text_output import counted
+from precedent.doctor.findings import Finding, Status
 from precedent.doctor.stores import Work
 from precedent.doctor.workers import load
 

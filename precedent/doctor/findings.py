@@ -19,11 +19,3 @@ class Finding:
     status: Status
     detail: str
     remedy: str = ""
-
-
-def first_line(error: object) -> str:
-    return " ".join(str(error).partition("\n")[0].split()).rstrip(".") + "."
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -6,13 +6,16 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 
 from jobs import statistics
 from jobs.models import Queue
+from jobs.outages import first_line
 from jobs.reachability import broker_problem
 from precedent import environment
-from precedent.doctor.findings import Finding, Status, counted, first_line
+from precedent.commands.text_output import counted
+from precedent.doctor.findings import Finding, Status
+from precedent.startup import lacking_migrations
 
 
 @dataclass(frozen=True)
@@ -41,15 +44,15 @@ def unusable_database(cause: str) -> Finding:
     remedy = "Start PostgreSQL, or mend the host, port, name, user or password in DATABASE_URL."
     if environment.embedded_database():
         remedy = "Check the file's owner and its disk. If it is damaged, restore a backup: see docs/backup.md."
-    return Finding("database", Status.BROKEN, f"{_database_place()} cannot be used: {cause}", remedy)
+    return _unusable("database", _database_place(), cause, remedy)
 
 
 def migrations() -> Finding:
-    executor, place = MigrationExecutor(connection), _database_place()
-    loader = executor.loader
-    if lacking := executor.migration_plan(loader.graph.leaf_nodes()):
-        detail = f"{place} answers, but lacks {counted(len(lacking), 'migration')}."
+    place = _database_place()
+    if lacking := lacking_migrations():
+        detail = f"{place} answers, but lacks {counted(lacking, 'migration')}."
         return Finding("database", Status.BROKEN, detail, "Run `precedent migrate`.")
+    loader = MigrationLoader(connection)
     if any(key[0] in loader.migrated_apps for key in loader.applied_migrations.keys() - loader.disk_migrations.keys()):
         detail = f"{place} was migrated by a newer version of Precedent."
         return Finding("database", Status.BROKEN, detail, "Upgrade Precedent here, or restore an older backup.")
@@ -65,7 +68,7 @@ def _database_place() -> str:
 
 def examine_broker() -> Finding:
     if problem := broker_problem():
-        return unusable_broker(first_line(problem))
+        return unusable_broker(problem)
     is_made = settings.REDIS_URL or settings.EMBEDDED_BROKER.exists()
     state = "answers" if is_made else "will be made by the first sweep"
     return Finding("broker", Status.OK, f"{_broker_place()} {state}.")
@@ -75,7 +78,11 @@ def unusable_broker(cause: str) -> Finding:
     remedy = "Delete the file, which holds no job. The next sweep makes it anew."
     if settings.REDIS_URL:
         remedy = "Start Redis, or mend the host, port or password in REDIS_URL. Until then jobs wait, and none is lost."
-    return Finding("broker", Status.BROKEN, f"{_broker_place()} cannot be used: {cause}", remedy)
+    return _unusable("broker", _broker_place(), cause, remedy)
+
+
+def _unusable(part: str, place: str, cause: str, remedy: str) -> Finding:
+    return Finding(part, Status.BROKEN, f"{place} cannot be used: {first_line(cause).rstrip('.')}.", remedy)
 
 
 def _broker_place() -> str:

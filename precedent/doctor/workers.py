@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from jobs.models import Queue
 from jobs.statistics import Standing
-from precedent.doctor.findings import Finding, Status, counted
+from precedent.commands.text_output import counted
+from precedent.doctor.findings import Finding, Status
 from precedent.doctor.stores import Work
 
 _START_SWEEPING = "Start `precedent scheduler` or `precedent serve`, or read the log of the one that runs."
