@@ -11,6 +11,7 @@ import click
 from django.conf import settings
 
 from jobs.signals import swept
+from validator.project.writing import replacing
 
 GRACE_SECONDS = 30
 
@@ -36,6 +37,5 @@ def _is_served_here(queue: str) -> bool:
 
 
 def _write(file: Path, until: int) -> None:
-    unfinished = file.with_name(f"{file.name}.new")
-    unfinished.write_text(f"{until}\n")
-    unfinished.replace(file)
+    with replacing(file, mode=0o666) as new:
+        new.write(b"%d\n" % until)

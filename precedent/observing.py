@@ -4,13 +4,13 @@ import logging
 import re
 import secrets
 import time
-from collections.abc import Callable
 
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponseBase
 
 from jobs import log_context
 from precedent.metrics import requests
+from precedent.middleware import Handler
 from precedent.routes import method_of, route_of
 
 ID_HEADER = "X-Request-ID"
@@ -19,7 +19,6 @@ _WELL_FORMED_ID = re.compile(r"[A-Za-z0-9._-]{8,64}")
 _POLLED = ("health", "metrics")
 
 logger = logging.getLogger("precedent.request")
-Handler = Callable[[HttpRequest], HttpResponseBase]
 
 
 def observe(get_response: Handler) -> Handler:

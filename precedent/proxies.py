@@ -2,14 +2,14 @@
 
 import logging
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase
 
-Handler = Callable[[HttpRequest], HttpResponseBase]
+from precedent.middleware import Handler
+
 Address = IPv4Address | IPv6Address
 
 logger = logging.getLogger(__name__)

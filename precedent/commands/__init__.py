@@ -1,1 +1,1 @@
-"""The commands that need no server or database."""
+"""The commands. One that needs Django imports it only when it runs."""

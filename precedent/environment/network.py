@@ -11,7 +11,7 @@ from reviews.github.configured import variable
 
 Network = IPv4Network | IPv6Network
 
-LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "[::1]")
+_LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "[::1]")
 _HOST = r"[a-z0-9-]+(\.[a-z0-9-]+)*|\[[0-9a-f:.]+\]"
 _PUBLIC_URL_PATTERN = re.compile(rf"https?://({_HOST})(:[1-9][0-9]{{0,4}})?")
 _ORIGIN_PATTERN = re.compile(r"\*|[a-z][a-z0-9+.-]*://([a-z0-9_.-]+|\[[0-9a-f:.]+\])(:[1-9][0-9]{0,4})?")
@@ -75,7 +75,7 @@ def allowed_hosts() -> list[str]:
             )
     if public := public_url():
         named.append(re.sub(r":[0-9]+$", "", urlsplit(public).netloc))
-    return [*LOOPBACK_HOSTS, *named]
+    return [*_LOOPBACK_HOSTS, *named]
 
 
 def cors_origins() -> list[str]:
@@ -90,10 +90,6 @@ def cors_origins() -> list[str]:
             )
         origins.append(_without_default_port(origin))
     return origins
-
-
-def is_loopback(url: str) -> bool:
-    return urlsplit(url).hostname in [host.strip("[]") for host in LOOPBACK_HOSTS]
 
 
 def _without_default_port(origin: str) -> str:

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from django.core.checks.security import base as deploy_check
 from django.core.exceptions import ImproperlyConfigured
 
-from precedent.environment.network import allowed_hosts, is_loopback, public_url
+from precedent.environment.network import allowed_hosts, public_url
 from precedent.environment.services import github_api_url
 from precedent.environment.storage import secret_key, secret_key_source
+from precedent.remote.addresses import is_loopback
 from reviews.github import configured
 from reviews.github.configured import variable
 

@@ -8,8 +8,8 @@ from urllib.parse import unquote, urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 
-from precedent.environment.network import is_loopback
 from precedent.environment.values import Secret, secret
+from precedent.remote.addresses import is_loopback
 from reviews.github import configured
 from reviews.github.configured import variable
 from validator.language import InputError

@@ -1,1 +1,1 @@
-"""The log: its format, what is kept out of it, and the line for each request."""
+"""The log: its formats, and what is kept out of it."""
