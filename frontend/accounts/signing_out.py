@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Callable
 from datetime import timedelta
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase
 
 COOKIE = "precedent_signed_out"
@@ -21,7 +22,8 @@ def mark_sign_out(get_response: Handler) -> Handler:
         view = request.resolver_match.view_name if request.resolver_match else None
         # Not by the signal `user_logged_out`: whoever's session has expired means to sign out too.
         if request.method == "POST" and view in _SIGNING_OUT and response.status_code < 400:
-            response.set_cookie(COOKIE, secrets.token_hex(8), max_age=timedelta(days=365), samesite="Lax")
+            year, is_secure = timedelta(days=365), settings.SESSION_COOKIE_SECURE
+            response.set_cookie(COOKIE, secrets.token_hex(8), max_age=year, samesite="Lax", secure=is_secure)
         return response
 
     return middleware
