@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +10,8 @@ import rtoml
 
 from precedent.action.repository import Repository
 from validator.language import InputError, Text
+from validator.project.settings import FILE_NAMES, PATH_SETTINGS, table_in
 from validator.reading import read_file
-
-_SETTINGS_FILES = ("precedent.toml", "pyproject.toml")
-PATH_SETTINGS = ("baseline", "signatures", "paddle-source")
 
 
 def copy_checkout(repository: Repository, copy: Path) -> None:
@@ -35,7 +33,7 @@ def copy_checkout(repository: Repository, copy: Path) -> None:
 def confine_settings(copy: Path, pages: Iterable[str], has_server: bool) -> Iterator[Text]:
     """Take the server and outside paths out of the settings that these pages would read, with a notice for each."""
     for folder in sorted({folder for page in pages for folder in Path(page).parents}):
-        for name in _SETTINGS_FILES:
+        for name in FILE_NAMES:
             file, label = copy / folder / name, (folder / name).as_posix()
             table = _settings_in(file)
             outside = [key for key in PATH_SETTINGS if _leads_outside(table.get(key), file.parent, copy)]
@@ -55,16 +53,12 @@ def confine_settings(copy: Path, pages: Iterable[str], has_server: bool) -> Iter
                 file.write_text(rtoml.dumps({"tool": {"precedent": kept}}), encoding="utf-8")
 
 
-def _settings_in(file: Path) -> dict[str, Any]:
+def _settings_in(file: Path) -> Mapping[str, Any]:
     """Empty for a file that cannot be read, which the check itself reports."""
     try:
-        data = rtoml.loads(read_file(file))
+        return table_in(file.name, rtoml.loads(read_file(file))) or {}
     except (InputError, rtoml.TomlParsingError):
         return {}
-    tool = data.get("tool")
-    if isinstance(tool, dict) and isinstance(table := tool.get("precedent"), dict):
-        return table
-    return data if file.name == "precedent.toml" else {}
 
 
 def _leads_outside(value: object, folder: Path, root: Path) -> bool:

@@ -13,10 +13,10 @@ from validator.file_types import is_other_source
 from validator.language import InputError, Text
 from validator.project.checker import Checker, absolute
 from validator.project.plan import Request, posix
+from validator.project.settings import FILE_NAMES
 from validator.report import Report
 from validator.rulebook import Rulebook
 
-_SETTINGS_FILES = ("precedent.toml", "pyproject.toml")
 _INSTALLED = ("node_modules", "site-packages", "dist-packages")
 
 
@@ -68,7 +68,7 @@ class Projects:
     def _regime(self, file: Path) -> Regime | None:
         path, checker = str(file), self._checker
         for folder in file.parents:
-            for name in _SETTINGS_FILES:
+            for name in FILE_NAMES:
                 self.settings.file(folder / name)
         try:
             plan = checker.plan(path)

@@ -4,11 +4,9 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
-from precedent.action.confining import PATH_SETTINGS
 from precedent.action.summary import MAX_ROWS, summary
 from tests.ci.runner import Hub, git
 from tests.remote.stage import DRAFT, answer, limited, rulebook, scripted, tokens_seen
-from validator.project.settings import _FILES
 
 CLEAN = "# 标题\n\n这是一段没有问题的文字。\n"
 OLD = "# 旧的页面\n\n早就有的Kernel 问题。\n\n这一段没有问题，也足够长，改名之后还能认出是同一个文件。\n"
@@ -118,10 +116,6 @@ def test_the_workflows_server_gets_the_token_and_its_refusal_shows(hub):
         job = hub.run("pull_request", event, server=team.url)
     assert (job.status, job.commands) == (0, {"warning"})
     assert "Using the shipped rulebook" in job.summary
-
-
-def test_every_setting_that_names_a_file_is_confined():
-    assert set(PATH_SETTINGS) == set(_FILES)
 
 
 def test_settings_inside_the_repository_hold_through_links(hub):

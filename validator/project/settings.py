@@ -19,7 +19,7 @@ EDITIONS = ("2024", "2025")
 OWN_FILE = "precedent.toml"
 FILE_NAMES = (OWN_FILE, "pyproject.toml")
 _PER_PATH = ("select", "ignore", "severity", "edition")
-_FILES = ("baseline", "signatures", "paddle-source")
+PATH_SETTINGS = ("baseline", "signatures", "paddle-source")
 # From the `server` of a file's settings, or None where they name none.
 RulesFor = Callable[[str | None], Rules]
 _Built = TypeVar("_Built")
@@ -79,12 +79,12 @@ def convention_ids(patterns: Iterable[str], rulebook: Rulebook, is_whole: bool =
 
 class SettingsFile:
     def __init__(self, folder: Path, table: Mapping[str, Any], rules_for: RulesFor) -> None:
-        _expect_keys(table, (*_PER_PATH, *_FILES, "fail-on", "exclude", "overrides", "server", "repository"))
+        _expect_keys(table, (*_PER_PATH, *PATH_SETTINGS, "fail-on", "exclude", "overrides", "server", "repository"))
         self.server, repository = _typed(table, "server", str, "") or None, _typed(table, "repository", str, None)
         if repository is not None and not NAME.fullmatch(repository):
             raise InputError(Text("repository 须写成 OWNER/NAME。", "repository must be written as OWNER/NAME."))
         self.folder, self.rules = folder, rules_for(self.server)
-        baseline, signatures, source = (self._file(table, key) for key in _FILES)
+        baseline, signatures, source = (self._file(table, key) for key in PATH_SETTINGS)
         fail_on = Severity(_choice(table.get("fail-on", Severity.WARNING), "fail-on", Severity))
         whole = Settings(fail_on=fail_on, baseline=baseline, signatures=signatures, paddle_source=source)
         self._base = self._amendment(table)(replace(whole, server=self.server, repository=repository))
