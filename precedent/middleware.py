@@ -17,7 +17,7 @@ from django.utils.translation.trans_real import parse_accept_lang_header
 from api.webhook_views import MAX_PAYLOAD_BYTES
 from precedent.errors import is_for_api, refuse
 from reviews.uploads import MAX_REQUEST_BYTES
-from validator.language import Language, language_for
+from validator.language import TAGS, language_for
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
@@ -29,7 +29,6 @@ _POLICY = (
 _ADMIN_POLICY = _POLICY.replace("script-src 'self'", "script-src 'self' 'unsafe-eval'") + (
     "; font-src 'self'; style-src-attr 'unsafe-inline'"
 )
-_LOCALES: dict[Language, str] = {"zh": "zh-hans", "en": "en"}
 
 
 def content_security_policy(get_response: Handler) -> Handler:
@@ -58,9 +57,9 @@ def choose_language(get_response: Handler) -> Handler:
         asked = _take_language_parameter(request)
         remembered = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME) if is_page else None
         language = language_for(asked or remembered or _accepted_language(request))
-        with translation.override(_LOCALES[language]):
+        with translation.override(TAGS[language]):
             response = get_response(request)
-        response.headers.setdefault("Content-Language", _LOCALES[language])
+        response.headers.setdefault("Content-Language", TAGS[language])
         patch_vary_headers(response, ["Accept-Language", "Cookie"] if is_page else ["Accept-Language"])
         if asked and is_page:
             name, year = settings.LANGUAGE_COOKIE_NAME, timedelta(days=365)
@@ -81,7 +80,7 @@ def _take_language_parameter(request: HttpRequest) -> str | None:
 
 def _accepted_language(request: HttpRequest) -> str | None:
     tags = [tag for tag, weight in parse_accept_lang_header(request.headers.get("Accept-Language", "")) if weight]
-    spoken = [tag for tag in tags if tag.partition("-")[0] in _LOCALES]
+    spoken = [tag for tag in tags if tag.partition("-")[0] in TAGS]
     return next(iter(spoken or tags), None)
 
 

@@ -8,6 +8,8 @@ from validator.patterns import regex
 
 LANGUAGES: tuple[Language, ...] = ("zh", "en")
 DEFAULT_LANGUAGE: Language = "zh"
+# As HTTP and Django name them.
+TAGS: dict[Language, str] = {"zh": "zh-hans", "en": "en"}
 # What would move a terminal's cursor, recolour it or reorder a line, and what UTF-8 cannot carry.
 _CONTROLS = regex("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]|\r(?!\n)")
 

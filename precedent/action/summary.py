@@ -45,7 +45,7 @@ def summary(report: Mapping[str, Any], files: int, notices: Sequence[str], blobs
 
 
 def plain(text: str) -> str:
-    """Markdown that shows this very text, on one line."""
+    """Markdown that shows this very text, on one line. It uses no code span, which a `|` would cut in a table."""
     return _PUNCTUATION.sub(r"\\\g<0>", " ".join(text.encode(errors="replace").decode().split()))
 
 

@@ -10,7 +10,7 @@ import click
 from precedent.commands.help import examples
 from precedent.commands.options import COULD_NOT_RUN, language_option
 from precedent.commands.text_output import harmless
-from validator.language import Language, Text
+from validator.language import TAGS, Language, Text
 
 _folder = click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 
@@ -66,7 +66,7 @@ def import_(folder: Path, dry_run: bool, overwrite: bool, username: str | None, 
         if username and not author:
             raise click.BadParameter(f"no account is called {username!r}.", param_hint="--as")
         done = import_files(read_folder(folder), author, overwrite=overwrite, dry_run=dry_run)
-        with translation.override("zh-hans" if language == "zh" else "en"):
+        with translation.override(TAGS[language]):
             for line in report(done):
                 _say(line, language)
     if dry_run:

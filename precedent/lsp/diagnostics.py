@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
+from precedent.commands.text_output import CUT_OFF
 from precedent.lsp.buffer import Buffer
 from precedent.lsp.client import Client
 from precedent.lsp.comments import Silencer
 from precedent.lsp.projects import Regime
-from validator.engine import MAX_FINDINGS, shortened
+from validator.engine import shortened
 from validator.language import Text
 from validator.report import Finding, Region, Reminder, Report
 from validator.rulebook import Severity
 
 SOURCE = "precedent"
-_TRUNCATED = Text(f"只显示了 {MAX_FINDINGS} 条结果。", f"Only {MAX_FINDINGS} findings are shown.")
 _NAMED_LINE = re.compile(r"\b[Ll]ine ([1-9]\d{0,8})\b")
 _SEVERITIES = {
     Severity.ERROR: types.DiagnosticSeverity.Error,
@@ -55,7 +55,7 @@ class Checked:
         ]
 
     def diagnostics(self) -> list[types.Diagnostic]:
-        notices = [*self.report.errors, *[_TRUNCATED] * self.report.truncated]
+        notices = [*self.report.errors, *[CUT_OFF] * self.report.truncated]
         return [*(mark.diagnostic for mark in self.marks), *(notice(self.buffer, one, self.client) for one in notices)]
 
     def touching(self, place: types.Range) -> list[Mark]:

@@ -13,6 +13,7 @@ from validator.rulebook import Convention, Example
 _MOST_CONVENTIONS, _MOST_SOURCES, _MOST_LINES = 3, 2, 12
 _LANGUAGES = {".rst": "rst", ".md": "markdown", ".py": "python", ".cc": "cpp", ".cu": "cpp", ".h": "cpp"}
 _CODE_SPAN = re.compile(r"(?<!`)(`{1,9})(?!`)(.+?)(?<!`)\1(?!`)")
+# No more than is needed, since some editors show the backslashes.
 _MARKUP = re.compile(r"[\\`*_\[\]<>&~|$]|^[#+=-]|(?<=^\d)[.)]|:(?=//)")
 
 

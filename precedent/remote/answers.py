@@ -26,6 +26,10 @@ class Answer(NamedTuple):
     body: bytes
 
 
+def cut_short() -> RemoteError:
+    return RemoteError(Text("回答不完整或已损坏。", "The answer is cut short or damaged."), may_pass=True)
+
+
 def parsed(body: bytes) -> Any:
     try:
         return json.loads(body)
@@ -40,5 +44,5 @@ def parsed(body: bytes) -> Any:
             )
         )
     if start in (b"{", b""):
-        raise RemoteError(Text("回答不完整或已损坏。", "The answer is cut short or damaged."), may_pass=True)
+        raise cut_short()
     raise RemoteError(Text("回答不是 JSON。", "The answer is not JSON."))

@@ -10,7 +10,7 @@ import httpx
 
 from precedent.remote import failures
 from precedent.remote.addresses import is_loopback
-from precedent.remote.answers import Answer, RemoteError
+from precedent.remote.answers import Answer, RemoteError, cut_short
 from precedent.remote.servers import Server
 from reviews.connecting import client_for
 from validator.language import InputError
@@ -65,7 +65,7 @@ def _exchange(server: Server, call: Call, begun: threading.Event) -> Answer:
     except httpx.TimeoutException:
         raise failures.too_slow(BODY_SECONDS if begun.is_set() else call.patience) from None
     except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise (failures.cut_short() if begun.is_set() else failures.unreachable(server, error)) from None
+        raise (cut_short() if begun.is_set() else failures.unreachable(server, error)) from None
 
 
 def _client(server: Server, call: Call) -> httpx.Client:
@@ -80,7 +80,7 @@ def _client(server: Server, call: Call) -> httpx.Client:
 def _body(response: httpx.Response) -> bytes:
     # Each further layer of compression would multiply what one chunk can swell to.
     if "," in response.headers.get("content-encoding", ""):
-        raise failures.cut_short()
+        raise cut_short()
     body, deadline = bytearray(), time.monotonic() + BODY_SECONDS
     for chunk in response.iter_bytes():
         body += chunk

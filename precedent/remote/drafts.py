@@ -9,7 +9,7 @@ from precedent.remote.answers import NotConnected, RemoteError, parsed
 from precedent.remote.client import Call, ask
 from precedent.remote.failures import quoted
 from precedent.remote.servers import Server
-from validator.language import Language, Text
+from validator.language import TAGS, Language, Text
 
 PATIENCE_SECONDS = 30
 LEAST_PATIENCE_SECONDS = 10
@@ -22,7 +22,7 @@ _STATES = {"queued": Text("排队中。", "Queued."), "running": Text("运行中
 
 
 def language_header(language: Language) -> dict[str, str]:
-    return {"Accept-Language": "zh-hans" if language == "zh" else "en"}
+    return {"Accept-Language": TAGS[language]}
 
 
 class Submission:

@@ -18,10 +18,6 @@ def too_large(most: int) -> RemoteError:
     return RemoteError(Text(f"回答超过 {megabytes} MB 的上限。", f"The answer is over the limit of {megabytes} MB."))
 
 
-def cut_short() -> RemoteError:
-    return RemoteError(Text("回答不完整或已损坏。", "The answer is cut short or damaged."), may_pass=True)
-
-
 def unreachable(server: Server, error: Exception) -> RemoteError:
     cause = quoted(str(error) or type(error).__name__, server).rstrip(".")
     if "CERTIFICATE_VERIFY_FAILED" in cause:
