@@ -34,23 +34,40 @@ def throwaway_server() -> Iterator[str]:
     programs = find_programs()
     if programs is None:
         raise SetupError("PostgreSQL is not installed")
-    # PostgreSQL refuses to run as root, and root's own TMPDIR may be closed to other users.
-    with tempfile.TemporaryDirectory(prefix="precedent-postgres-", dir="/tmp" if is_root() else None) as name:
-        folder, password, port = Path(name), secrets.token_hex(), free_port()
-        (folder / "password").write_text(password)
+    with cluster_folder() as folder:
+        password, port = secrets.token_hex(), free_port()
+        create_cluster(programs, folder, USER, password)
         log = folder / "log"
         with log.open("wb") as output:
             options: dict[str, Any] = {"cwd": folder, "stdout": output, "stderr": output} | unprivileged(folder)
-            initdb = ["--pgdata=data", f"--username={USER}", "--pwfile=password", "--auth=scram-sha-256", "--no-sync"]
-            initdb += ["--encoding=UTF8", "--locale=C.UTF-8" if sys.platform == "linux" else "--locale=C"]
-            if run([programs / "initdb", *initdb], **options) != 0:
-                raise SetupError(f"initdb failed:\n{log.read_text(errors='replace')}")
-            settings = ["-D", "data", "-h", HOST, "-p", str(port), "--unix_socket_directories=", "--fsync=off"]
             # SIGINT is PostgreSQL's fast shutdown, which does not wait for clients.
-            with started([programs / "postgres", *settings], signal.SIGINT, **options) as server:
+            with started([programs / "postgres", *arguments(port), "--fsync=off"], signal.SIGINT, **options) as server:
                 if not becomes_ready(server, programs, port):
                     raise SetupError(f"PostgreSQL did not start:\n{log.read_text(errors='replace')}")
                 yield f"postgres://{USER}:{password}@{HOST}:{port}/postgres"
+
+
+@contextmanager
+def cluster_folder() -> Iterator[Path]:
+    """PostgreSQL refuses to run as root, and root's own TMPDIR may be closed to other users."""
+    with tempfile.TemporaryDirectory(prefix="precedent-postgres-", dir="/tmp" if is_root() else None) as name:
+        yield Path(name)
+
+
+def create_cluster(programs: Path, folder: Path, user: str, password: str) -> None:
+    """In `folder`/data."""
+    (folder / "password").write_text(password, encoding="utf-8")
+    initdb = ["--pgdata=data", f"--username={user}", "--pwfile=password", "--auth=scram-sha-256", "--no-sync"]
+    initdb += ["--encoding=UTF8", "--locale=C.UTF-8" if sys.platform == "linux" else "--locale=C"]
+    log = folder / "log"
+    with log.open("wb") as output:
+        if run([programs / "initdb", *initdb], cwd=folder, stdout=output, stderr=output, **unprivileged(folder)) != 0:
+            raise SetupError(f"initdb failed:\n{log.read_text(errors='replace')}")
+
+
+def arguments(port: int) -> list[str]:
+    """For a server that starts in the cluster's folder."""
+    return ["-D", "data", "-h", HOST, "-p", str(port), "--unix_socket_directories="]
 
 
 def unprivileged(folder: Path) -> dict[str, Any]:

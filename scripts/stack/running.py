@@ -7,7 +7,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
@@ -17,7 +16,6 @@ from typing import Any, Self
 import psutil
 
 from bootstrap import postgres
-from bootstrap.processes import is_root
 from stack import confining, database, definition, trees
 from stack.definition import Service, StackError
 
@@ -54,9 +52,7 @@ class Stack:
 
     def __enter__(self) -> Self:
         with ExitStack() as undo:
-            # PostgreSQL refuses to run as root, and root's own folders may be closed to other users.
-            cluster = tempfile.TemporaryDirectory(prefix="precedent-postgres-", dir="/tmp" if is_root() else None)
-            self._cluster = Path(undo.enter_context(cluster))
+            self._cluster = undo.enter_context(postgres.cluster_folder())
             undo.callback(self._end_all)
             self.up(*self.services)
             self._undo = undo.pop_all()
@@ -85,7 +81,7 @@ class Stack:
         if name == "db":
             if not (self._cluster / "data").exists():
                 database.initialise(self._cluster, options["env"])
-            command += database.arguments(self.ports["5432"])
+            command += postgres.arguments(self.ports["5432"])
             options |= {"cwd": self._cluster} | postgres.unprivileged(self._cluster)
         with self._log_file(name).open("ab") as log:
             self._started[name] = subprocess.Popen(
