@@ -6,8 +6,9 @@ from playwright.sync_api import expect
 from tests.browser.visiting import PHONE, audit, sign_in, with_accounts
 from tests.conventions.fixtures import EXAMPLES
 from tests.drafts.fixtures import PAIR, WRONG
-from tests.jobs.live import query, until
+from tests.jobs.live import query
 from tests.server.processes import serving
+from tests.waiting import until
 
 HEAD = (EXAMPLES / "mapping-page.md").read_text(encoding="utf-8").split("#### ")[0]
 DRAFT = HEAD + PAIR + PAIR.replace("paddle.abs(x)", "paddle.abs(x) + 1") + PAIR.replace("paddle.abs", "paddle.no_such")

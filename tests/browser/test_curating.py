@@ -6,8 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.frontend.threads import REPOSITORY, exported
-from tests.jobs.live import until, working
+from tests.jobs.live import working
 from tests.server.processes import serving, with_database
+from tests.waiting import until
 
 # The line, and what a reviewer said of it.
 REQUESTS = [

@@ -15,7 +15,7 @@ import pytest
 
 from bootstrap import postgres
 from stack import Stack, StackError
-from tests.jobs.live import until
+from tests.waiting import until
 
 PUBLIC_URL = "https://precedent.test"
 ENV = {

@@ -11,20 +11,12 @@ from pathlib import Path
 import psutil
 
 from tests import production
-from tests.production import Redis  # noqa: F401
 from tests.server.processes import COMMAND, environment
+from tests.waiting import until
 
 HERE = Path(__file__).parent
 QUICK = {"PRECEDENT_LEASE_SECONDS": "3", "PRECEDENT_SWEEP_SECONDS": "0.2"}
 TEST_KINDS = {"PYTHONPATH": os.pathsep.join([str(HERE / "site"), str(HERE.parents[1])])}
-
-
-def until(condition, seconds=90):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "It never happened."
-        time.sleep(0.03)
-    return result
 
 
 def query(folder, statement, *values, file="precedent.sqlite3"):
@@ -74,14 +66,6 @@ def workers_of(process, queue=None):
             if "precedent.workers.celery_worker" in words and queue in (None, words[-2]):
                 found.append(child)
     return found
-
-
-def are_gone(processes):
-    def is_alive(process):
-        with suppress(psutil.NoSuchProcess):
-            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-
-    return not any(map(is_alive, processes))
 
 
 @contextmanager

@@ -7,10 +7,11 @@ from urllib.request import Request
 
 import pytest
 
-from tests.jobs.live import QUICK, are_gone, query, until, workers_of, working
+from tests.jobs.live import QUICK, query, workers_of, working
 from tests.production import Redis
 from tests.remote.stage import precedent
 from tests.server.processes import fetch, run, serving, with_database
+from tests.waiting import are_gone, until
 
 FENCE = """#### {name}：示例
 

@@ -10,8 +10,9 @@ import pytest
 from equivalence.runner import gpu_present
 from jobs.services import MAX_ATTEMPTS
 from tests import production
-from tests.jobs.live import QUICK, TEST_KINDS, Planted, are_gone, query, until, workers_of, working
+from tests.jobs.live import QUICK, TEST_KINDS, Planted, query, workers_of, working
 from tests.server.processes import run, serving, with_database
+from tests.waiting import are_gone, until
 
 CHECKS = ("--queues", "checks")
 

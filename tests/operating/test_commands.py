@@ -7,10 +7,11 @@ from urllib.request import Request
 import pytest
 import redis
 
-from tests.jobs.live import query, until, working
+from tests.jobs.live import query, working
 from tests.operating.scraping import AS_SCRAPER, TOKEN, samples
 from tests.production import Redis
 from tests.server.processes import fetch, run, serving, with_database
+from tests.waiting import until
 
 EMBEDDED = {"DATABASE_URL": "", "REDIS_URL": ""}
 

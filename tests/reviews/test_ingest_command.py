@@ -3,9 +3,10 @@
 import json
 import subprocess
 
-from tests.jobs.live import query, until
+from tests.jobs.live import query
 from tests.reviews.payloads import inline
 from tests.server.processes import COMMAND, environment, with_database
+from tests.waiting import until
 
 
 def test_a_kill_bad_records_and_bad_files_lose_and_double_nothing(tmp_path):

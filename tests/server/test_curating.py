@@ -12,8 +12,9 @@ import pytest
 
 from tests.conventions.history.entries import RULE
 from tests.conventions.test_admin import Filled
-from tests.jobs.live import until, working
+from tests.jobs.live import working
 from tests.server.processes import serving, with_database
+from tests.waiting import until
 from validator.catalogue.writing import to_toml
 
 DRAFT = {"path": "guide.md", "content": "# Setup\n\nWe utilize it.\n"}

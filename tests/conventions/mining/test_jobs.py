@@ -7,9 +7,10 @@ from jobs.execution import run_next
 from jobs.models import Job, Queue
 from reviews.models import Repository
 from tests.conventions.mining.sample import ALT_TEXT, CHANGELOG, add_convention, everything, inbox, links, requests
-from tests.jobs.live import QUICK, query, until, working
+from tests.jobs.live import QUICK, query, working
 from tests.reviews.payloads import ingest
 from tests.server.processes import run, with_database
+from tests.waiting import until
 
 
 def settle():

@@ -14,7 +14,8 @@ import pytest
 from equivalence.errors import Unavailable
 from equivalence.sandbox import Ending, Sandbox
 from tests.equivalence.sandbox.conftest import ENTRIES, Snippets
-from tests.equivalence.sandbox.processes import are_gone, descendants, named, wait_for
+from tests.equivalence.sandbox.processes import descendants, named
+from tests.waiting import are_gone, until
 
 
 @pytest.mark.parametrize(
@@ -62,10 +63,10 @@ def test_closing_ends_a_call_and_leaves_nothing(start, monkeypatch, tmp_path, is
     sandbox = start(isolated=isolated, warm=warm)
     with ThreadPoolExecutor() as pool:
         call = pool.submit(sandbox.reply, "open('file', 'w')\nwait_as('running')")
-        wait_for(lambda: named(name))
+        until(lambda: named(name))
         processes = descendants() - before
         sandbox.close()
-    wait_for(lambda: are_gone(processes))
+    until(lambda: are_gone(processes))
     for again in (call.result, lambda: sandbox.reply("yield 1")):
         with pytest.raises(Unavailable, match="was closed"):
             again()
@@ -81,7 +82,7 @@ def test_a_forgotten_sandbox_ends():
     assert not are_gone(processes)
     del sandbox
     gc.collect()
-    wait_for(lambda: are_gone(processes))
+    until(lambda: are_gone(processes))
 
 
 @pytest.mark.parametrize("option", ["isolated=True", "isolated=False", "templates=Templates()"])
@@ -94,11 +95,11 @@ def test_it_dies_with_an_owner_that_is_killed(option):
     """
     with subprocess.Popen([sys.executable, "-c", textwrap.dedent(script)], cwd=Path(__file__).parents[3]) as owner:
         try:
-            wait_for(lambda: named("orphan"))
+            until(lambda: named("orphan"))
             processes = psutil.Process(owner.pid).children(recursive=True)
         finally:
             owner.kill()
-    wait_for(lambda: are_gone(processes))
+    until(lambda: are_gone(processes))
 
 
 @pytest.mark.parametrize("name", ["SIGKILL", "SIGSTOP"])
@@ -107,9 +108,9 @@ def test_only_the_call_that_ends_the_parent_is_blamed(start, name):
     sandbox = start(isolated=False)
     with ThreadPoolExecutor() as pool:
         innocent = pool.submit(sandbox.value, "wait_as('innocent')\nyield 'fine'")
-        (first,) = wait_for(lambda: named("innocent"))
+        (first,) = until(lambda: named("innocent"))
         guilty = sandbox.reply(f"yield 'before'\nos.kill(os.getppid(), signal.{name})\ntime.sleep(600)")
-        (second,) = wait_for(lambda: set(named("innocent")) - {first})
+        (second,) = until(lambda: set(named("innocent")) - {first})
         second.send_signal(signal.SIGUSR1)
     assert (guilty.ending, guilty.messages) == (Ending.CRASH, ["before"])
     assert innocent.result() == "fine"
@@ -123,9 +124,9 @@ def test_a_call_is_run_again_if_the_machine_kills_a_process_above_it(start, temp
     sandbox = start(templates=templates if is_copy else None)
     with ThreadPoolExecutor() as pool:
         call = pool.submit(sandbox.reply, "yield 'once'\nwait_as('unlucky')")
-        (first,) = wait_for(lambda: named("unlucky"))
+        (first,) = until(lambda: named("unlucky"))
         first.parents()[ancestor].kill()
-        (second,) = wait_for(lambda: set(named("unlucky")) - {first})
+        (second,) = until(lambda: set(named("unlucky")) - {first})
         second.send_signal(signal.SIGUSR1)
     assert (call.result().ending, call.result().messages) == (Ending.FINISHED, ["once"])
     assert sandbox.value("yield 'next'") == "next"

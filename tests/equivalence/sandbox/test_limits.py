@@ -9,7 +9,8 @@ import pytest
 from equivalence.sandbox import Ending, Limits, Templates
 from equivalence.sandbox.limits import FILES, MIB
 from tests.equivalence.sandbox.conftest import Snippets
-from tests.equivalence.sandbox.processes import named, wait_for
+from tests.equivalence.sandbox.processes import named
+from tests.waiting import until
 
 LOW = Limits(memory=96 * MIB, processes=8, disk=64 * MIB, output=MIB)
 # A snippet that should be caught waits for it. One that should pass is measured when it leaves, and in a short nap.
@@ -180,7 +181,7 @@ def test_calls_do_not_use_up_each_others_processes(tight):
     code = f"{FORKS}        wait_as('full')\n        yield 'released'"
     with ThreadPoolExecutor() as pool:
         calls = [pool.submit(tight.value, code, amount=7) for _ in range(2)]
-        wait_for(lambda: len(named("full")) == 2)
+        until(lambda: len(named("full")) == 2)
         assert [len(child.children()) for child in named("full")] == [7, 7]
         for child in named("full"):
             child.send_signal(signal.SIGUSR1)

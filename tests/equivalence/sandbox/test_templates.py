@@ -7,7 +7,8 @@ import psutil
 import pytest
 
 from equivalence.errors import Unavailable
-from tests.equivalence.sandbox.processes import are_gone, descendants, named, wait_for
+from tests.equivalence.sandbox.processes import descendants, named
+from tests.waiting import are_gone, until
 
 
 def test_copies_share_one_warm_up_and_nothing_that_came_after(start, templates):
@@ -18,7 +19,7 @@ def test_copies_share_one_warm_up_and_nothing_that_came_after(start, templates):
     assert first.value(code) == second.value(code) == [1, first.value(code)[1], []]
     with ThreadPoolExecutor() as pool:
         calls = [pool.submit(one.reply, "wait_as('copied')") for one in (first, second)]
-        wait_for(lambda: len(named("copied")) == 2)
+        until(lambda: len(named("copied")) == 2)
         children = named("copied")
         parents = [child.parent() for child in children]
         for kind in ("user", "pid", "mnt"):
@@ -29,7 +30,7 @@ def test_copies_share_one_warm_up_and_nothing_that_came_after(start, templates):
         templates.close()
         second.close()
     assert all(isinstance(call.exception(), Unavailable) for call in calls)
-    wait_for(lambda: are_gone([*children, *parents]))
+    until(lambda: are_gone([*children, *parents]))
 
 
 def test_a_copy_gets_neither_the_shared_files_nor_the_random_stream_of_an_earlier_one(start, templates):
@@ -60,7 +61,7 @@ def test_closed_copies_leave_nothing_behind(start, templates):
     before, descriptors = descendants(), psutil.Process().num_fds()
     for _ in range(3):
         use_one()
-    wait_for(lambda: descendants() <= before)
+    until(lambda: descendants() <= before)
     assert psutil.Process().num_fds() <= descriptors
 
 
@@ -68,7 +69,7 @@ def test_closing_a_copy_neither_waits_for_the_warm_up_nor_ends_it(start, templat
     sandbox = start(warm="snippets:warm_for_ever", templates=templates)
     with ThreadPoolExecutor() as pool:
         call = pool.submit(sandbox.reply, "yield 1")
-        template = wait_for(lambda: named("warming"))
+        template = until(lambda: named("warming"))
         sandbox.close()
     with pytest.raises(Unavailable, match="was closed"):
         call.result()
@@ -88,5 +89,5 @@ def test_a_template_that_was_killed_is_replaced(start, templates):
     (outermost,) = set(psutil.Process().children()) - before
     processes = descendants() - before
     outermost.kill()
-    wait_for(lambda: are_gone(processes))
+    until(lambda: are_gone(processes))
     assert start(templates=templates).value("yield 2") == 2

@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 import equivalence
-from tests.equivalence.sandbox.processes import are_gone, named, wait_for
+from tests.equivalence.sandbox.processes import named
+from tests.waiting import are_gone, until
 
 
 @pytest.mark.parametrize("kind", ["loopback", "file", "abstract"])
@@ -81,7 +82,7 @@ def test_nothing_but_the_scratch_folder_is_writable(walled):
 def test_seen_from_outside_the_snippet_has_no_privilege(walled):
     with ThreadPoolExecutor() as pool:
         call = pool.submit(walled.value, "wait_as('inspected')\nyield 1")
-        (child,) = wait_for(lambda: named("inspected"))
+        (child,) = until(lambda: named("inspected"))
         status = dict(row.split(":", 1) for row in Path(f"/proc/{child.pid}/status").read_text().splitlines())
         child.send_signal(signal.SIGUSR1)
     assert call.result() == 1
@@ -118,7 +119,7 @@ def test_a_call_sees_neither_the_parent_nor_another_call(walled):
     """
     with ThreadPoolExecutor() as pool:
         call = pool.submit(walled.value, other, address=address)
-        (neighbour,) = wait_for(lambda: named("neighbour"))
+        (neighbour,) = until(lambda: named("neighbour"))
         seen = walled.value(code, address=address)
         # To the snippet its parent has the number 0, which stands for its own process group.
         killer = walled.reply("os.kill(os.getppid(), signal.SIGKILL)")
@@ -149,7 +150,7 @@ def test_a_daemon_does_not_outlive_its_call(walled):
     """
     with ThreadPoolExecutor() as pool:
         call = pool.submit(walled.value, code)
-        daemons = wait_for(lambda: named("daemon"))
-        wait_for(lambda: named("starter"))[0].send_signal(signal.SIGUSR1)
+        daemons = until(lambda: named("daemon"))
+        until(lambda: named("starter"))[0].send_signal(signal.SIGUSR1)
     assert call.result() == "left"
     assert are_gone(daemons)

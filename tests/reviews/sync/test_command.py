@@ -11,10 +11,11 @@ from click.testing import CliRunner
 from precedent.commands.sync import sync
 from precedent.commands.syncing import Console
 from reviews.models import PullRequest
-from tests.jobs.live import QUICK, query, until, working
+from tests.jobs.live import QUICK, query, working
 from tests.reviews.sync.fixtures import TOKEN, held_by
 from tests.reviews.sync.github import Reply
 from tests.server.processes import COMMAND, environment, run, with_database
+from tests.waiting import until
 
 
 @pytest.fixture
