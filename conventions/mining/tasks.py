@@ -1,17 +1,18 @@
 """Mining's job, and what it does when the layers below announce something."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 
-from conventions.mining import erasing, jobs
+from conventions.mining import erasing, jobs, succession
 from jobs.attempt import Attempt
 from jobs.kinds import handles
 from jobs.signals import swept
 from reviews import removal
 from reviews.models import RemovedPerson, Repository, Thread
-from reviews.signals import threads_changed
+from reviews.signals import threads_changed, threads_superseded
 
 
 @handles(jobs.KIND, time_limit=jobs.TIME_LIMIT)
@@ -24,6 +25,11 @@ def mine(attempt: Attempt) -> None:
 @receiver(threads_changed)
 def note_changed_threads(**_signal: Any) -> None:
     jobs.note_change()
+
+
+@receiver(threads_superseded)
+def follow_threads(successors: Mapping[int, int], **_signal: Any) -> None:
+    succession.hand_over(successors)
 
 
 @receiver(swept)

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from reviews import repositories
-from reviews.models import Comment, DeletedComment, PullRequest, Repository, RepositoryName, Resolved, Sync
+from reviews.models import Comment, DeletedComment, PullRequest, Repository, RepositoryName, Resolved, Sync, Thread
 from reviews.records import Anchor, Author, CommentRecord, Fact, Kind, Outcome, PullRecord, RepositoryRecord, Resolution
 from reviews.removal import remove_repository
+from reviews.signals import threads_superseded
 from reviews.storing.batch import Batch
 
 
@@ -38,6 +39,7 @@ def _merge(other: Repository, into: Repository) -> None:
     DeletedComment.objects.filter(repository=other).update(repository=into)
     for pull in other.pull_requests.all():
         Batch(into, fresh=False).write(list(_facts_of(pull, into.name)))
+        threads_superseded.send(Thread, successors=_successors(pull, into))
     other.former_names.update(repository=into)
     if not Sync.objects.filter(repository=into).exists():
         Sync.objects.filter(repository=other).update(repository=into)
@@ -45,6 +47,16 @@ def _merge(other: Repository, into: Repository) -> None:
     into.is_private |= other.is_private
     into.save(update_fields=["is_private"])
     remove_repository(other)
+
+
+def _successors(pull: PullRequest, into: Repository) -> dict[int, int]:
+    """Each thread lives on in the one that has taken its comments, which are known by an id or a saved page's key."""
+    copies = Comment.objects.filter(repository=into, pull_request__number=pull.number).exclude(thread=None)
+    homes: dict[int | str | None, int] = {}
+    for github_id, key, thread in copies.values_list("github_id", "key", "thread"):
+        homes |= {name: thread for name in (github_id, key) if name}
+    originals = pull.comments.exclude(thread=None).values_list("github_id", "key", "thread")
+    return {thread: home for github_id, key, thread in originals if (home := homes.get(github_id) or homes.get(key))}
 
 
 def _facts_of(pull: PullRequest, name: str) -> Iterator[Fact]:

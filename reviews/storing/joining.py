@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from reviews.models import Comment, Thread
 from reviews.records import Kind
+from reviews.signals import threads_superseded
 from reviews.storing.likeness import Said, pair_up
 from reviews.tally import Tally
 from reviews.text import plain_login
@@ -34,6 +35,7 @@ def join_threads(lesser: Thread, into: Thread) -> Thread:
     joined.pk, joined.version = kept_pk, max(lesser.version, joined.version) + 1
     joined.started_at = joined.started_at or lesser.started_at
     Comment.objects.filter(thread=dropped_pk).update(thread=kept_pk)
+    threads_superseded.send(Thread, successors={dropped_pk: kept_pk})
     Thread.objects.filter(pk=dropped_pk).delete()
     joined.save()
     return joined
