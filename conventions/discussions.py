@@ -12,6 +12,7 @@ from conventions.mining.citations import Said, best_matches
 from conventions.mining.hunks import excerpt_of
 from conventions.mining.words import both
 from reviews.models import Comment, PullRequest, Thread
+from reviews.selectors import Viewer, visible_threads
 from validator.rulebook import Convention, Dispute, Evidence
 
 
@@ -39,6 +40,18 @@ def of_dispute(dispute: Dispute, visible: QuerySet[Thread]) -> list[list[Discuss
         [cited.discussion(evidence, both(dispute.question, position.statement)) for evidence in position.evidence]
         for position in dispute.positions
     ]
+
+
+def named_threads(citations: Sequence[Evidence], user: Viewer) -> dict[Evidence, int | None]:
+    """The key of the very thread that each one names, if this user may see it."""
+    if not (roots := {one.thread for one in citations if one.thread}):
+        return {}
+    named = visible_threads(user).filter(root__in=roots)
+    keys: dict[tuple[str, int | None], int] = {}
+    for pk, root, name, former in named.values_list("pk", "root", "repository__name", "repository__former_names__name"):
+        keys[name.lower(), root] = pk
+        keys.setdefault((former, root), pk)
+    return {one: keys.get((one.repository.lower(), one.thread)) for one in citations}
 
 
 class _Cited:

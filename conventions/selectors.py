@@ -1,6 +1,7 @@
 """Reading the stored rulebook."""
 
 import json
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
@@ -71,6 +72,15 @@ def rulebook_for(user: Viewer | None) -> Rulebook:
             views.clear()
         seen = tuple(tuple(name for name in names if name.lower() not in hidden) for names in renamed)
         found = views[key] = renames.followed(privacy.restricted(whole, hidden), seen)
+    return found
+
+
+@until_changed(*stored.MODELS, key=lambda: None, most=1)
+def origins_of_open_disputes() -> dict[str, list[list[str]]]:
+    """For each convention, the repositories that each of its open disputes was mined from."""
+    found = defaultdict(list)
+    for id, mined_from in Dispute.objects.filter(ruling_zh="").values_list("conventions__slug", "mined_from"):
+        found[id].append(mined_from)
     return found
 
 

@@ -9,11 +9,11 @@ from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils.translation import get_language
 
+from conventions.discussions import named_threads
 from conventions.remembering import derived
 from drafts import feedback
 from drafts.storage import cited
 from frontend import fixes, voices
-from reviews.selectors import Viewer, visible_threads
 from validator.report import Report
 from validator.rulebook import Convention, Evidence, Rulebook, Severity
 
@@ -86,17 +86,5 @@ def _reason(convention: Convention, citations: list[tuple[Evidence, int | None]]
 
 def _citations(request: HttpRequest, conventions: Iterable[Convention]) -> dict[str, list[tuple[Evidence, int | None]]]:
     known = list(conventions)
-    threads = _stored_threads([evidence for one in known for evidence in one.evidence], request.user)
+    threads = named_threads([evidence for one in known for evidence in one.evidence], request.user)
     return {one.id: [(evidence, threads.get(evidence)) for evidence in one.evidence] for one in known}
-
-
-def _stored_threads(citations: list[Evidence], user: Viewer) -> dict[Evidence, int | None]:
-    """The key of the very thread that each one names, if this user may see it."""
-    if not (roots := {one.thread for one in citations if one.thread}):
-        return {}
-    named = visible_threads(user).filter(root__in=roots)
-    keys: dict[tuple[str, int | None], int] = {}
-    for pk, root, name, former in named.values_list("pk", "root", "repository__name", "repository__former_names__name"):
-        keys[name.lower(), root] = pk
-        keys.setdefault((former, root), pk)
-    return {one: keys.get((one.repository.lower(), one.thread)) for one in citations}

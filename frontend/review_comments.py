@@ -1,6 +1,5 @@
 """A convention or a finding as a comment that a reviewer can post on GitHub as it is."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,9 +8,9 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from conventions import privacy, stored, wording
-from conventions.models import Dispute
-from conventions.remembering import derived, until_changed
+from conventions import privacy, wording
+from conventions.remembering import derived
+from conventions.selectors import origins_of_open_disputes
 from frontend import examples
 from frontend import github_markdown as markdown
 from frontend.suggesting import Suggestion, suggestion
@@ -31,15 +30,6 @@ class ReviewComment:
     is_private: bool = False
     # Its suggestion block replaces what was pasted, wherever that stands.
     is_for_pasted: bool = False
-
-
-@until_changed(*stored.MODELS, key=lambda: None, most=1)
-def _open_disputes() -> dict[str, list[list[str]]]:
-    """For each convention, the repositories that each was mined from."""
-    found = defaultdict(list)
-    for id, mined_from in Dispute.objects.filter(ruling_zh="").values_list("conventions__slug", "mined_from"):
-        found[id].append(mined_from)
-    return found
 
 
 class Commenter:
@@ -114,7 +104,7 @@ class Commenter:
 
     @cached_property
     def _open_disputes(self) -> dict[str, list[list[str]]]:
-        return _open_disputes()
+        return origins_of_open_disputes()
 
     @cached_property
     def _hidden(self) -> privacy.Names:
