@@ -57,7 +57,7 @@ class DraftsView(GenericAPIView[Any]):
 
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, Draft.DoesNotExist):
-            exc = NotFound(_("Nothing has the id %(id)s.") % {"id": self.kwargs.get("id")})
+            exc = errors.no_such(self.kwargs.get("id"))
         elif isinstance(exc, QuotaExceeded):
             exc = errors.OverQuota(str(exc), exc.retry_after)
         elif isinstance(exc, services.TooManyExamples):

@@ -51,6 +51,10 @@ class DatabaseDown(exceptions.APIException):
     wait = 5
 
 
+def no_such(id: object) -> exceptions.NotFound:
+    return exceptions.NotFound(_("Nothing has the id %(id)s.") % {"id": id})
+
+
 def error_response(status: int, code: str, detail: str) -> JsonResponse:
     """For errors that arise outside a REST view."""
     return JsonResponse(error_body(code, detail), status=status, json_dumps_params={"ensure_ascii": False})

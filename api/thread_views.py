@@ -1,13 +1,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
-from rest_framework.exceptions import NotFound
 from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from api.errors import no_such
 from api.schema import described
 from api.thread_serializers import FilterSerializer, ThreadSerializer
 from conventions import asked
@@ -42,5 +41,5 @@ class ThreadView(GenericAPIView[Any]):
         """One review thread, with its comments."""
         thread = selectors.few_with_comments(selectors.visible_threads(request.user)).filter(pk=id).first()
         if thread is None:
-            raise NotFound(_("Nothing has the id %(id)s.") % {"id": id})
+            raise no_such(id)
         return Response(_serialized([thread], request)[0])

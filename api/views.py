@@ -5,17 +5,16 @@ from typing import Any
 from django.db import Error
 from django.http import HttpRequest, HttpResponse
 from django.utils.decorators import method_decorator
-from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from django.views.generic import TemplateView
-from rest_framework.exceptions import MethodNotAllowed, NotFound
+from rest_framework.exceptions import MethodNotAllowed
 from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from api import serializers
-from api.errors import DatabaseDown, error_response
+from api.errors import DatabaseDown, error_response, no_such
 from api.schema import described
 from conventions import asked, selectors
 from jobs import waking
@@ -61,7 +60,7 @@ class RulebookView(GenericAPIView[Any]):
 
     def one(self, entry: Convention | Dispute | None) -> Response:
         if entry is None:
-            raise NotFound(_("Nothing has the id %(id)s.") % {"id": self.kwargs["id"]})
+            raise no_such(self.kwargs["id"])
         return Response(self.serialize(entry))
 
 
