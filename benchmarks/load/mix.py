@@ -70,8 +70,13 @@ def run(options: Namespace) -> dict[str, bool]:
 
 
 def _fill(comments: list[search.Comment], threads: int) -> None:
+    from conventions.asked import IS_TRUSTED
+    from conventions.models import Link
+
     print("Storing and mining the threads. This happens once.", file=sys.stderr)
     search.fill(comments, threads)
+    # Or mining would drop them all, since the catalogue is not for these repositories.
+    Link.objects.filter(IS_TRUSTED).update(is_confirmed=True)
     subprocess.run([PRECEDENT, "mine"], stdout=subprocess.DEVNULL, check=True)
 
 
