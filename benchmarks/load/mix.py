@@ -62,7 +62,7 @@ def run(options: Namespace) -> dict[str, bool]:
         usage, busy = Usage(server), busy_seconds()
         answers = _locust(locust, plan, server.origin, options.seconds, usage)
         cpu = usage.cpu_seconds()
-        cpu["all else, Locust included"] = busy_seconds() - busy - sum(cpu.values())
+        cpu["Locust, ended sandboxes and all else"] = busy_seconds() - busy - sum(cpu.values())
         targets = _requests(answers, kinds, cpu, has_target=not options.embedded)
         targets |= _drafts(answers, server.origin) | _memory(usage)
         locked = server.log().count("database is locked")
