@@ -31,7 +31,7 @@ class Memory:
         names = ", ".join(f"'{table}'" for table in tables)
         self._query = f"SELECT sum(uuid_hash_extended(token, 0)) FROM conventions_change WHERE name IN ({names})"
         self._most = most
-        self._kept: tuple[object, dict[Hashable, Any]] = (None, {})
+        self._kept: tuple[object, dict[Any, Any]] = (None, {})
 
     def recall(self, key: Callable[[], Hashable], read: Callable[[], T]) -> T:
         if connection.vendor != "postgresql":
