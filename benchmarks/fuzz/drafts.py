@@ -71,8 +71,9 @@ def _hold_blocks(blocks: list[Block], text: str) -> None:
 def read_signatures(content: str) -> None:
     text = clean(content)
     for signature in parse_signatures(text, 0):
-        for part in (signature, *(signature.parameters or ())):
-            assert 0 <= part.start <= part.end <= len(text), "a signature lies outside the text"
+        assert 0 <= signature.start <= signature.end <= len(text), "a signature lies outside the text"
+        for one in signature.parameters or ():
+            assert 0 <= one.start <= one.end <= len(text), "a parameter lies outside the text"
     documented_calls("f", text)
     example_names(text)
     read_english(text)
