@@ -14,7 +14,7 @@ from validator.rulebook import Kind
 from validator.surroundings import Surroundings
 
 _LINE_END = regex(r"\r\n|\r|\n")
-MAX_PASSES = 50
+_MAX_PASSES = 50
 
 
 class Layout:
@@ -34,7 +34,7 @@ def mend(
 ) -> tuple[str, int]:
     """The text once no safe fix is left, and how many were applied. One fix can uncover another, hence the passes."""
     mended, total = saved, 0
-    for _ in range(MAX_PASSES):
+    for _ in range(_MAX_PASSES):
         mended, count = apply_safe_fixes(mended, findings_in(normalise(mended)))
         total += count
         if not count:

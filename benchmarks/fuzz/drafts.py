@@ -13,7 +13,7 @@ from validator import engine
 from validator.catalogue import shipped_rulebook
 from validator.conversions import examples_in
 from validator.examples import among, split_example
-from validator.fixing import MAX_PASSES, mend
+from validator.fixing import mend
 from validator.language import InputError
 from validator.markup import markdown, rst
 from validator.markup.blocks import Block, passages_in, walk
@@ -103,20 +103,16 @@ def check(path: str, kind: Kind | None, content: str) -> None:
     if kind is Kind.MAPPING:
         examples_in(path, text, Surroundings(kind=kind))
     fixers: list[str] = []
-    passes: list[str] = []
 
     def findings_in(draft: str) -> Sequence[Finding]:
         findings = (report if draft == text else examined(draft)).findings
-        passes.append(draft)
         fixers.extend(one.convention for one in findings if one.fix and one.fix.safe)
         return findings
 
     try:
         mend(path, text, findings_in, kind)
     except InputError as error:
-        # In a run of marks each fix uncovers the next, and `mend` rightly gives up on a long one.
-        if len(set(passes)) < MAX_PASSES or len(passes[-1]) > len(text):
-            raise AssertionError(f"{fixers[-1]} does not settle, or changes code") from error
+        raise AssertionError(f"{fixers[-1]} does not settle, or changes code") from error
 
 
 def _hold_report(report: Report, text: str) -> None:

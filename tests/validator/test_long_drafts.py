@@ -12,6 +12,7 @@ from validator.checks.mapping.vocabulary import squeezed
 from validator.conversions import examples_in
 from validator.document import Document
 from validator.engine import examine
+from validator.fixing import mend
 from validator.pages.defaults import canonical, stated_defaults
 from validator.pages.signature import MAX_NAME, parse_signature
 from validator.pages.snippet import MAX_CHARACTERS
@@ -156,6 +157,12 @@ def test_a_convention_may_be_turned_on_twice_in_one_comment():
     off, on = "<!-- precedent: off zh-latin-spacing -->", "<!-- precedent: on zh-latin-spacing, zh-* -->"
     text = f"{off}\n\n使用Paddle\n\n{on}\n\n安装Paddle\n"
     assert [one.region.line for one in found("zh-latin-spacing", text, "guide.md")] == [7]
+
+
+@pytest.mark.parametrize("text", ["返回" + ": ; " * 60 + "a", "a" + " ; :" * 60 + "返回"])
+def test_fixes_settle_on_a_long_run_of_marks(text):
+    mended, count = mend("a.md", text, lambda draft: found("zh-punctuation-fullwidth", draft, "a.md"))
+    assert (count, mended.count("：")) == (1, 1)
 
 
 def test_a_name_has_a_longest_length():

@@ -200,7 +200,15 @@ def _ascii_mark(passage: Passage, mark: re.Match[str]) -> Problem:
     )
     # GitHub would take a full-width mark, and all after it, into a bare address.
     doubtful |= "://" in passage.text[max(mark.start() - 2000, 0) : mark.start()].rpartition(" ")[2].rpartition(")")[2]
+    doubtful |= _is_among_marks(passage.prose, mark)
     return Problem(at, at + 1, message, (_swap(passage, mark.start(), wide),), safe=not (passage.rigid or doubtful))
+
+
+def _is_among_marks(prose: str, mark: re.Match[str]) -> bool:
+    """A run of marks is no sentence. Each one that was widened would make the next look Chinese, pass after pass."""
+    before = prose[max(mark.start() - 40, 0) : mark.start()].rstrip(_INVISIBLE)[-1:]
+    after = prose[mark.end() : mark.end() + 40].lstrip(_INVISIBLE)[:1]
+    return {before, after} <= {*_FULL_WIDTH, *_FULL_WIDTH.values()}
 
 
 def _between_dtypes(passage: Passage, listed: re.Match[str], commas: list[int]) -> Problem:
