@@ -165,6 +165,12 @@ def test_fixes_settle_on_a_long_run_of_marks(text):
     assert (count, mended.count("：")) == (1, 1)
 
 
+@pytest.mark.parametrize(("lead", "is_safe"), [("..", False), ("- ..", False), ("见...", True)])
+def test_no_safe_fix_turns_a_paragraph_into_a_comment(lead, is_safe):
+    (finding,) = found("rst-inline-markup", f"{lead}``x`` 是输入。", "a.rst")
+    assert finding.fix.safe == is_safe
+
+
 def test_a_name_has_a_longest_length():
     assert parse_signature("a" * MAX_NAME + "(x)", 0)
     assert not parse_signature("a" * (MAX_NAME + 1) + "(x)", 0)

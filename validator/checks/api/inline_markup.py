@@ -218,6 +218,8 @@ def _touching(passage: Passage, pairs: Sequence[tuple[int, int]], safe: bool) ->
         edits = tuple(Edit(passage.start + at, passage.start + at, " ") for at in places)
         # An underscore or a star beside markup may be a part of it that went wrong.
         plain = not any(text[at - 1 if at == start else at] in "_*" for at in places)
+        # Two dots and a space would begin a comment, which hides the rest.
+        plain = plain and text[max(start - 3, 0) : start].strip() != ".."
         yield Problem(passage.start + start, passage.start + end, message, edits, safe and plain)
 
 
