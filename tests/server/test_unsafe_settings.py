@@ -1,3 +1,4 @@
+import hashlib
 import json
 import os
 import secrets
@@ -13,7 +14,8 @@ from tests.server import processes
 
 ROOT = Path(__file__).parents[2]
 PUBLIC = {"PRECEDENT_PUBLIC_URL": "https://rules.example.org", "PRECEDENT_TRUSTED_PROXIES": "127.0.0.1"}
-STRONG = secrets.token_hex(32)
+# The same in every process, since it is part of the tests' ids.
+STRONG = hashlib.sha256(b"strong").hexdigest()
 
 
 @pytest.fixture
