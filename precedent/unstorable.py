@@ -7,6 +7,7 @@ import codecs
 import re
 from typing import Any
 
+from django.core.exceptions import BadRequest
 from django.http import Http404, HttpRequest, QueryDict
 from django.utils.deprecation import MiddlewareMixin
 
@@ -15,6 +16,8 @@ from reviews.text import storable
 # Django decodes the query and the body with whichever of Python's codecs the Content-Type names. Of the others, some
 # raise, and some (utf-7, unicode_escape) give half a pair.
 _TEXT_ENCODINGS = re.compile(r"ascii|utf-(8|16|32).*|(iso8859|cp|gb|big5|euc|shift_jis|koi8).*")
+# A person may paste anything into these. The admin writes its other parameters itself.
+_SEARCH_BOXES = ("q", "term")
 
 
 class UnstorableMiddleware(MiddlewareMixin):
@@ -33,5 +36,7 @@ class UnstorableMiddleware(MiddlewareMixin):
             raise Http404
         query = QueryDict(mutable=True)
         for name, values in request.GET.lists():
+            if name not in _SEARCH_BOXES and "\0" in "".join([name, *values]):
+                raise BadRequest
             query.setlist(storable(name), [storable(value) for value in values])
         request.GET = query  # type: ignore[assignment]
