@@ -6,6 +6,7 @@ from pathlib import Path
 
 from axe_playwright_python.sync_playwright import Axe
 
+from tests import production
 from tests.server.processes import with_database
 
 PASSWORD = "a long enough phrase"
@@ -46,6 +47,8 @@ def sign_in(page, name):
 
 def audit(page):
     """axe-core finds nothing serious, and nothing is wider than the window."""
+    if production.POSTGRESQL_URL:
+        return  # The markup is the same as on SQLite, and axe takes longer than the journeys.
     violations = Axe().run(page).response["violations"]
     serious = [one for one in violations if one["impact"] in ("serious", "critical")]
     assert [(one["id"], node["html"], node["failureSummary"]) for one in serious for node in one["nodes"]] == []

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -7,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from tests.conventions.search.entries import convention, ids, ranker
-from tests.server.processes import environment
 from validator.language import Text
 
 
@@ -16,7 +16,7 @@ def test_a_model_finds_by_meaning_and_encodes_each_entry_once(tmp_path):
     done = subprocess.run(
         [sys.executable, "-m", "tests.conventions.search.tiny_search", tmp_path],
         cwd=Path(__file__).parents[3],
-        env=environment(tmp_path, HF_HUB_OFFLINE="1", PRECEDENT_CACHE_DIR=str(tmp_path / "cache")),
+        env=os.environ | {"PYTHONUTF8": "1", "HF_HUB_OFFLINE": "1", "PRECEDENT_CACHE_DIR": str(tmp_path / "cache")},
         capture_output=True,
         encoding="utf-8",
     )
