@@ -100,7 +100,7 @@ def test_a_mistyped_suppression_does_not_hide_what_fix_can_mend(project):
 
 
 def test_fix_is_not_advised_where_it_has_just_failed(project, monkeypatch):
-    monkeypatch.setattr("validator.fixing.MAX_PASSES", 0)
+    monkeypatch.setattr("validator.fixing._MAX_PASSES", 0)
     project.write("a.md", "结果很好,很深。\n")
     result = project.check("a.md", "--select", "zh-*", "--fix")
     assert ("do not settle" in result.output, "--fix can mend" in result.output) == (True, False)

@@ -116,7 +116,7 @@ def test_fix_all_gives_what_the_command_line_gives(visitor, tmp_path):
 
 
 def test_fixes_that_do_not_settle_change_nothing(visitor, monkeypatch):
-    monkeypatch.setattr(fixing, "MAX_PASSES", 1)
+    monkeypatch.setattr(fixing, "_MAX_PASSES", 1)
     assert "do not settle" in visitor.post(FIX_ALL, {"content": COMMA_DRAFT}).json()["error"]
     page = visitor.post("/check/", {"content": COMMA_DRAFT, "fix-all": ""}).text
     assert ("do not settle" in page, text_box(page)) == (True, COMMA_DRAFT)

@@ -119,6 +119,7 @@ class TestWokenByMessages:
         until(lambda: are_gone(sandbox))
 
 
+@pytest.mark.embedded
 class TestOnARedisThatDies:
     @pytest.fixture(scope="class")
     @staticmethod

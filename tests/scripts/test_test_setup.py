@@ -64,6 +64,7 @@ def project(tmp_path):
     (tmp_path / "tests").mkdir()
     for name in ("pyproject.toml", "tests/conftest.py", "tests/isolation.py"):
         shutil.copy(ROOT / name, tmp_path / name)
+    shutil.copytree(ROOT / "scripts", tmp_path / "scripts")
     (tmp_path / "miniature_settings.py").write_text(SETTINGS)
     return tmp_path
 

@@ -22,9 +22,9 @@ def refusal(result):
     return line
 
 
-@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
-def test_a_first_start_serves_the_catalogue_and_stops_cleanly(tmp_path, stop):
-    with serving(tmp_path) as server:
+@pytest.mark.parametrize(("is_first", "stop"), [(True, signal.SIGTERM), (False, signal.SIGINT)])
+def test_a_start_serves_the_catalogue_and_stops_cleanly(tmp_path, is_first, stop):
+    with serving(tmp_path if is_first else with_database(tmp_path)) as server:
         assert server.origin.startswith("http://127.0.0.1:")
         assert json.load(fetch(f"{server.origin}/healthz")) == {"status": "ok"}
         assert json.load(fetch(f"{server.origin}/api/v1/conventions/"))["count"] == len(shipped_rulebook().conventions)
