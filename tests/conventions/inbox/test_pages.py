@@ -42,8 +42,9 @@ def in_bulk(client, url, action, rows, **data):
 def test_the_inbox_opens_on_a_kind_that_waits_with_the_best_first(maintainer):
     worse, better = (proposal("dispute", rank=rank) for rank in (2, 1))
     proposal("dispute", state="dismissed")
-    page = maintainer.get("/admin/conventions/proposal/?kind=nonsense&state=%00", follow=True)
+    page = maintainer.get("/admin/conventions/proposal/?kind=nonsense&state=unheard-of", follow=True)
     assert page.redirect_chain == [(listed("candidate"), 302)]
+    assert maintainer.get("/admin/conventions/proposal/?state=%00").status_code == 400
     page = maintainer.get("/admin/conventions/proposal/", follow=True)
     assert (list(page.context["cl"].result_list), page.context["counts"]["dispute"]) == ([better, worse], 2)
 
