@@ -8,11 +8,14 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from bootstrap.system import BROWSERS
+from tests import production
 from tests.browser.visiting import Language, with_accounts
 from tests.frontend.threads import exported
 from tests.server.processes import run, serving
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+# Not a route of Playwright's, which would turn the cache off and have every page compile its scripts again.
+LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
 COMMENTS = [
     "句末少了句号，请补上。",
     "Please end the sentence with a period.",
@@ -27,7 +30,8 @@ def browser():
     executable = next(filter(None, map(shutil.which, BROWSERS)), None)
     if executable is None:
         pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=executable, args=QUIET) as browser:
+    flags = [*QUIET, LOOPBACK_ONLY]
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=executable, args=flags) as browser:
         yield browser
 
 
@@ -42,7 +46,8 @@ def server(tmp_path_factory):
         yield server
 
 
-@pytest.fixture(params=["zh-CN", "en-US"])
+# The same journey in English sends PostgreSQL nothing new.
+@pytest.fixture(params=["zh-CN"] if production.POSTGRESQL_URL else ["zh-CN", "en-US"])
 def language(request):
     return Language(request.param)
 
@@ -52,15 +57,11 @@ def visit(browser, server):
     """A page that fails the test on any console error, dialog, or request to another host."""
 
     @contextmanager
-    def open_page(path, locale="en-US", **options):
-        faults = []
-
-        def refuse(route):
-            faults.append(route.request.url)
-            route.abort()
+    def open_page(path, locale="en-US", other_origins=(), **options):
+        faults, allowed = [], ("blob:", "data:", *(f"{origin}/" for origin in (server.origin, *other_origins)))
 
         with browser.new_context(locale=locale, **options) as context:
-            context.route(lambda url: not url.startswith(f"{server.origin}/"), refuse)
+            context.on("request", lambda request: request.url.startswith(allowed) or faults.append(request.url))
             page = context.new_page()
             page.on("console", lambda message: message.type == "error" and faults.append(message.text))
             page.on("pageerror", lambda error: faults.append(error))

@@ -37,9 +37,8 @@ def server(browser, tmp_path_factory, smtp, github):
 
 
 class Person:
-    def __init__(self, page, language, github):
+    def __init__(self, page, language):
         self.page, self.language, self.main = page, language, page.locator("main")
-        page.route(f"{github.origin}/**", lambda route: route.continue_())
 
     def click(self, text):
         name = self.language(text)
@@ -75,7 +74,7 @@ def test_an_applicant_is_approved_and_an_invited_guest_comes_by_github(visit, se
         sign_in(admin, "curator")
 
         with visit("/drafts/", language.locale, viewport=PHONE) as page:
-            applicant = Person(page, language, github)
+            applicant = Person(page, language)
             applicant.audits()
             applicant.click("Apply for an account")
             applicant.fill("Username", name)
@@ -124,8 +123,8 @@ def test_an_applicant_is_approved_and_an_invited_guest_comes_by_github(visit, se
         admin.locator("[name=_save]").first.click()
         invitation = admin.locator("#link").inner_text()
 
-    with visit(invitation.removeprefix(server.origin), language.locale, color_scheme="dark") as page:
-        guest = Person(page, language, github)
+    with visit(invitation.removeprefix(server.origin), language.locale, [github.origin], color_scheme="dark") as page:
+        guest = Person(page, language)
         guest.goes_through_github("Continue with GitHub")
         expect(page.locator("[name=username]")).to_have_value(github.profile["login"])
         guest.audits()
