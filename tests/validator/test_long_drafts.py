@@ -171,6 +171,12 @@ def test_no_safe_fix_turns_a_paragraph_into_a_comment(lead, is_safe):
     assert finding.fix.safe == is_safe
 
 
+@pytest.mark.parametrize("text", ["见文档](http:\n参数说明)", "见文档](https://a.test 写法)"])
+def test_no_safe_fix_touches_what_is_left_of_a_link(text):
+    assert found("zh-punctuation-fullwidth", text, "a.md")
+    assert mend("a.md", text, lambda draft: found("zh-punctuation-fullwidth", draft, "a.md")) == (text, 0)
+
+
 def test_a_name_has_a_longest_length():
     assert parse_signature("a" * MAX_NAME + "(x)", 0)
     assert not parse_signature("a" * (MAX_NAME + 1) + "(x)", 0)

@@ -200,7 +200,7 @@ def _ascii_mark(passage: Passage, mark: re.Match[str]) -> Problem:
     )
     # GitHub would take a full-width mark, and all after it, into a bare address.
     doubtful |= "://" in passage.text[max(mark.start() - 2000, 0) : mark.start()].rpartition(" ")[2].rpartition(")")[2]
-    doubtful |= _is_among_marks(passage.prose, mark)
+    doubtful |= _is_among_marks(passage.prose, mark) or passage.text.endswith(("http", "https"), 0, mark.start())
     return Problem(at, at + 1, message, (_swap(passage, mark.start(), wide),), safe=not (passage.rigid or doubtful))
 
 
@@ -230,7 +230,9 @@ def _ascii_brackets(passage: Passage, opening: int, closing: int) -> Problem:
     sides = ((opening, "（"), (closing, "）"))
     edits = tuple(_swap(passage, at, wide) for at, wide in sides if passage.prose[at] != wide)
     start = passage.start
-    return Problem(start + opening, start + closing + 1, message, edits, safe=not passage.rigid, minor=True)
+    # What is left of a link needs its brackets to be mended, and tells that the text is Markdown.
+    safe = not (passage.rigid or passage.text.startswith("](http", max(opening - 1, 0)))
+    return Problem(start + opening, start + closing + 1, message, edits, safe=safe, minor=True)
 
 
 def _comma_before_marker(item: ParameterItem) -> Iterator[Problem]:
