@@ -9,6 +9,7 @@ from api.schema import Shape, one_of
 from api.thread_serializers import ThreadSummarySerializer
 from api.verdicts import ExperimentSerializer, experiment_json
 from conventions import asked, experiments
+from conventions.remembering import derived
 from conventions.wording import active_language
 from drafts.models import MAX_PATH_LENGTH
 from reviews.models.repositories import validate_repository
@@ -19,6 +20,8 @@ from validator.rulebook import Convention, Dispute, Kind, Severity, Spec, Status
 
 # Fields of two names have these choices, so the settings name them for the schema.
 KINDS = [kind.value for kind in Kind]
+_NEVER_ASKED = asked.Totals()
+_OF_THE_VIEWER = {"disputes": None, "asked": None}
 
 
 @extend_schema_field(str)
@@ -127,9 +130,16 @@ class ConventionSerializer(ConventionSummarySerializer):
     disputes = serializers.SerializerMethodField(help_text="The ids of its disputes.")
     asked = serializers.SerializerMethodField(help_text="In the threads that you may see.")
 
+    def to_representation(self, convention: Convention) -> dict[str, Any]:
+        """All but two fields follow from the convention alone."""
+        whole = super().to_representation
+        fixed = derived(convention, ("json", active_language()), lambda: whole(convention) | _OF_THE_VIEWER)
+        return fixed | {"disputes": self.get_disputes(convention), "asked": self.get_asked(convention)}
+
     @extend_schema_field(AskedSerializer)
     def get_asked(self, convention: Convention) -> Any:
-        return AskedSerializer(self.context["asked"].get(convention.id, asked.Totals())).data
+        totals = self.context["asked"].get(convention.id, _NEVER_ASKED)
+        return derived(totals, "json", lambda: dict(AskedSerializer(totals).data))
 
     def get_disputes(self, convention: Convention) -> list[str]:
         return [dispute.id for dispute in self.context["rulebook"].disputes_about(convention.id)]

@@ -9,6 +9,7 @@ from api.schema import Shape, one_of
 from reviews import selectors
 from reviews.models import Comment, Resolved, Thread
 from reviews.names import MAX_REPOSITORY_LENGTH
+from reviews.summaries import ThreadSummary
 
 
 @extend_schema_field({"type": "string", "nullable": True})
@@ -50,15 +51,18 @@ class ThreadSummarySerializer(Shape):
         help_text="GitHub's id of the first comment, which may be missing. Negative for a saved page."
     )
     url = serializers.SerializerMethodField(help_text="Its page on this server.")
-    repository = serializers.CharField(source="repository.name")
-    pull_request = serializers.IntegerField(source="pull_request.number")
+    repository = serializers.CharField()
+    pull_request = serializers.IntegerField()
     path = ToldField()
 
-    def get_url(self, thread: Thread) -> str:
+    def get_url(self, thread: Thread | ThreadSummary) -> str:
         return str(self.context["request"].build_absolute_uri(thread.get_absolute_url()))
 
 
 class ThreadSerializer(ThreadSummarySerializer):
+    repository = serializers.CharField(source="repository.name")
+    pull_request = serializers.IntegerField(source="pull_request.number")
+    path = ToldField()
     start_line = serializers.IntegerField(allow_null=True, help_text="Null for a single line.")
     line = serializers.IntegerField(allow_null=True, help_text="The last line, as of `commit`.")
     side = ToldField()

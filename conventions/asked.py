@@ -12,6 +12,7 @@ from conventions.models import Convention, Link
 from conventions.remembering import until_changed
 from reviews.models import Comment, PullRequest, Thread
 from reviews.selectors import Viewer, visible_repositories, with_comments
+from reviews.summaries import ThreadSummary, summarise
 
 # A link that scores less is a guess, which only `precedent mine` shows.
 TRUSTED_SCORE = 0.5
@@ -38,8 +39,8 @@ class Totals:
 class Asked(Totals):
     # The first day of each month in UTC, and its threads: oldest first, with no month left out between.
     by_month: tuple[tuple[date, int], ...] = ()
-    # Newest first, with their comments, pull request and repository loaded.
-    latest: tuple[Thread, ...] = ()
+    # Newest first.
+    latest: tuple[ThreadSummary, ...] = ()
 
 
 def trusted_links(user: Viewer) -> QuerySet[Link]:
@@ -79,7 +80,8 @@ def of(convention_id: str, user: Viewer) -> Asked:
     dated = links.exclude(thread__started_at=None).values_list(month).annotate(Count("pk"))
     threads = Thread.objects.filter(pk__in=links.values("thread"))
     latest = with_comments(threads).order_by(F("started_at").desc(nulls_last=True), "-pk")[:MOST_LATEST]
-    return Asked(**totals, by_month=_without_gaps(dict(dated)), latest=tuple(latest))
+    summaries = tuple(summarise(thread, list(thread.comments.all())) for thread in latest)
+    return Asked(**totals, by_month=_without_gaps(dict(dated)), latest=summaries)
 
 
 def _without_gaps(by_month: dict[date, int]) -> tuple[tuple[date, int], ...]:

@@ -8,12 +8,16 @@ from operator import or_
 
 from django.db.models import F, Q, QuerySet
 
+from conventions import sight
 from conventions.mining.citations import Said, best_matches
 from conventions.mining.hunks import excerpt_of
 from conventions.mining.words import both
+from conventions.remembering import until_changed
 from reviews.models import Comment, PullRequest, Thread
 from reviews.selectors import Viewer, visible_threads
 from validator.rulebook import Convention, Dispute, Evidence
+
+_SAID = (PullRequest, Thread, Comment, *sight.MODELS)
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,19 @@ def of_dispute(dispute: Dispute, visible: QuerySet[Thread]) -> list[list[Discuss
         [cited.discussion(evidence, both(dispute.question, position.statement)) for evidence in position.evidence]
         for position in dispute.positions
     ]
+
+
+@until_changed(
+    *_SAID, key=lambda one, user: (one.title, one.rule, one.keywords, one.evidence, sight.shared_by(user)), most=250
+)
+def behind_convention(convention: Convention, user: Viewer) -> list[Discussion]:
+    """`of_convention`, in the threads that this user may see."""
+    return of_convention(convention, visible_threads(user))
+
+
+@until_changed(*_SAID, key=lambda one, user: (one.question, one.positions, sight.shared_by(user)), most=100)
+def behind_dispute(dispute: Dispute, user: Viewer) -> list[list[Discussion]]:
+    return of_dispute(dispute, visible_threads(user))
 
 
 def named_threads(citations: Sequence[Evidence], user: Viewer) -> dict[Evidence, int | None]:

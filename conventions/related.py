@@ -19,10 +19,7 @@ def related(convention: Convention, rulebook: Rulebook) -> list[Convention]:
 
 
 def _nearest(convention: Convention, rulebook: Rulebook) -> list[str]:
-    words = {one.id: _words_of(one) for one in rulebook.conventions}
-    spread = Counter(word for found in words.values() for word in found)
-    weight = {word: math.log(1 + len(words) / count) for word, count in spread.items()}
-    size = {id: math.sqrt(sum(weight[word] for word in found)) or 1 for id, found in words.items()}
+    words, weight, size = derived(rulebook, "weighed words", lambda: _weighed_words(rulebook))
     partners = {id for dispute in rulebook.disputes_about(convention.id) for id in dispute.conventions}
 
     def nearness(other: Convention) -> float:
@@ -32,6 +29,14 @@ def _nearest(convention: Convention, rulebook: Rulebook) -> list[str]:
 
     scores = [(nearness(one), one) for one in rulebook.conventions if one.in_force and one.id != convention.id]
     return [one.id for score, one in sorted(scores, key=lambda pair: -pair[0])[:MOST] if score >= _LEAST_LIKENESS]
+
+
+def _weighed_words(rulebook: Rulebook) -> tuple[dict[str, frozenset[str]], dict[str, float], dict[str, float]]:
+    """Each convention's words, each word's weight, and each convention's size by those weights."""
+    words = {one.id: _words_of(one) for one in rulebook.conventions}
+    spread = Counter(word for found in words.values() for word in found)
+    weight = {word: math.log(1 + len(words) / count) for word, count in spread.items()}
+    return words, weight, {id: math.sqrt(sum(weight[word] for word in found)) or 1 for id, found in words.items()}
 
 
 def _words_of(convention: Convention) -> frozenset[str]:

@@ -8,6 +8,8 @@ from typing import Any, ParamSpec, TypeVar
 from django.db import connection
 from django.db.models import Model
 
+from conventions import marks
+
 P = ParamSpec("P")
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
@@ -26,10 +28,8 @@ class Memory:
     """
 
     def __init__(self, *models: type[Model], most: int) -> None:
-        tables = [model._meta.db_table for model in models]
-        WATCHED.update(tables)
-        names = ", ".join(f"'{table}'" for table in tables)
-        self._query = f"SELECT sum(uuid_hash_extended(token, 0)) FROM conventions_change WHERE name IN ({names})"
+        self._tables = [model._meta.db_table for model in models]
+        WATCHED.update(self._tables)
         self._most = most
         self._kept: tuple[object, dict[Any, Any]] = (None, {})
 
@@ -44,19 +44,22 @@ class Memory:
 
     def _recall(self, mark: object, keys: Sequence[K], read: Callable[[K], T]) -> list[T]:
         known, values = self._kept
-        if mark != known or len(values) > self._most:
+        if mark != known:
             values = {}
+            self._kept = mark, values
+        elif len(values) > self._most:
+            # The later half stays. A copy, since other threads are reading this one.
+            values = dict([*values.copy().items()][self._most // 2 + 1 :])
             self._kept = mark, values
         new = {key: read(key) for key in keys if key not in values}
         # After a change meanwhile, they may be neither the old values nor those for these keys.
-        if new and self._mark() == mark:
+        if new and self._mark(afresh=True) == mark:
             values.update(new)
         return [new[key] if key in new else values[key] for key in keys]
 
-    def _mark(self) -> object:
-        with connection.cursor() as cursor:
-            cursor.execute(self._query)
-            return cursor.fetchone()
+    def _mark(self, *, afresh: bool = False) -> object:
+        current = marks.current(afresh=afresh)
+        return [current[table] for table in self._tables]
 
 
 def until_changed(

@@ -1,10 +1,10 @@
 """The pages of a convention and of a dispute, and the list of disputes."""
 
+from functools import partial
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
@@ -12,11 +12,10 @@ from conventions import asked, discussions, experiments, showcase, timelines
 from conventions.abilities import is_fixable
 from conventions.history import selectors as history
 from conventions.related import related
-from conventions.remembering import derived
 from conventions.selectors import rulebook_for
 from frontend import examples, live
 from frontend.charts import chart
-from reviews.selectors import Viewer, visible_threads
+from reviews.selectors import Viewer
 from validator.checks import is_checked
 from validator.rulebook import Convention, Kind
 
@@ -65,10 +64,11 @@ def convention(request: HttpRequest, id: str) -> HttpResponse:
 
 def _where_asked(entry: Convention, user: Viewer) -> dict[str, Any]:
     requests = asked.of(entry.id, user)
-    cited = discussions.of_convention(entry, visible_threads(user))
+    cited = discussions.behind_convention(entry, user)
     return {
         "asked": requests,
-        **derived(requests, ("by month", get_language()), lambda: _by_month(requests)),
+        # Called only when its part of the page is not kept yet.
+        "by_month": partial(_by_month, requests),
         "discussions": sorted(cited, key=lambda one: (one.evidence.repository, one.evidence.pull_request)),
         "threads_shown": set(),
     }
@@ -79,7 +79,7 @@ def _by_month(requests: asked.Asked) -> dict[str, Any]:
     return {
         "months": months,
         "busiest": max(months, key=lambda month: month[1], default=None),
-        "asked_chart": chart(_("Threads by month"), [(f"{at}: {count}", {"plain": count}) for at, count in months]),
+        "chart": chart(_("Threads by month"), [(f"{at}: {count}", {"plain": count}) for at, count in months]),
     }
 
 
@@ -102,7 +102,7 @@ def dispute(request: HttpRequest, id: str) -> HttpResponse:
     if entry.id != id:
         return redirect("dispute", entry.id)
     results = experiments.results(id)
-    cited = discussions.of_dispute(entry, visible_threads(request.user))
+    cited = discussions.behind_dispute(entry, request.user)
     timeline = timelines.of_dispute(entry, cited, request.user)
     context = {
         "dispute": entry,

@@ -96,6 +96,7 @@ MIDDLEWARE = [
     "precedent.middleware.choose_language",
     "precedent.middleware.SlashMiddleware",
     "precedent.rate_limit.limit_rate",
+    "conventions.marks.read_once",
     "precedent.middleware.limit_body",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

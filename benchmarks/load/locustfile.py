@@ -8,7 +8,7 @@ from itertools import accumulate, count
 from pathlib import Path
 from typing import Any
 
-from locust import FastHttpUser, constant, events
+from locust import FastHttpUser, events
 
 FOLDER = Path(os.environ["LOAD_FOLDER"])
 PLAN = json.loads((FOLDER / "plan.json").read_text())
@@ -27,7 +27,7 @@ def _ask(client: Any, name: str, path: str, body: str, headers: dict[str, str]) 
     )
     end, status = time.monotonic(), answer.status_code or 0
     detail = answer.json()["id"] if status == 202 else "" if status == 200 else f"{path[:200]} {answer.text!s:.200}"
-    _answers.write(json.dumps([name, start, end, status, detail]) + "\n")
+    _answers.write(json.dumps([name, path, start, end, status, detail]) + "\n")
 
 
 class Person(FastHttpUser):  # type: ignore[misc]
@@ -50,14 +50,5 @@ class Person(FastHttpUser):  # type: ignore[misc]
             headers["Authorization"] = f"Token {self.account['token']}"
         self.client.cookiejar.clear()
         _ask(self.client, kind["name"], path, body, headers)
-
-    tasks = (ask,)
-
-
-class Peer(FastHttpUser):  # type: ignore[misc]
-    fixed_count, wait_time = 1, constant(0.5)
-
-    def ask(self) -> None:
-        _ask(self.client, PLAN["peer"], PLAN["peer"], "", {})
 
     tasks = (ask,)

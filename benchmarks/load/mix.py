@@ -9,7 +9,7 @@ import sys
 import tempfile
 from argparse import Namespace
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -26,11 +26,13 @@ TARGET_RATE = 100
 # From the second fifth of the run to the last.
 FLAT_SHARE, FLAT_MEGABYTES = 0.1, 10
 SAMPLES = 50
-PEER = "/healthz"
+PEER = traffic.Kind("peer", "peer", 100, [traffic.Request("/healthz")])
+PEER_SECONDS = 30
 
 
 class Answer(NamedTuple):
     kind: str
+    path: str
     start: float
     end: float
     status: int
@@ -58,13 +60,14 @@ def run(options: Namespace) -> dict[str, bool]:
         records.wait_for_mining()
         print(f"{users} users for {options.seconds} s, {Thread.objects.count():,} threads, {os.cpu_count()} cores")
 
-        plan = {"kinds": [kind._asdict() for kind in kinds], "accounts": accounts, "peer": PEER}
         usage, busy = Usage(server), busy_seconds()
-        answers = _locust(locust, plan, server.origin, options.seconds, usage)
+        answers = _locust(locust, kinds, accounts, server.origin, options.seconds, usage.sample)
         cpu = usage.cpu_seconds()
         cpu["Locust, ended sandboxes and all else"] = busy_seconds() - busy - sum(cpu.values())
         targets = _requests(answers, kinds, cpu, has_target=not options.embedded)
         targets |= _drafts(answers, server.origin) | _memory(usage)
+        peer = _rate(_locust(locust, [PEER], accounts, server.origin, PEER_SECONDS, lambda: None))
+        print(f"\n/healthz alone gets {peer:.0f} requests a second, and the mix {_rate(answers) / peer:.2f} of that")
         locked = server.log().count("database is locked")
         return targets | ({f'no "database is locked" in the log ({locked})': not locked} if options.embedded else {})
 
@@ -80,8 +83,15 @@ def _fill(comments: list[search.Comment], threads: int) -> None:
     subprocess.run([PRECEDENT, "mine"], stdout=subprocess.DEVNULL, check=True)
 
 
-def _locust(program: str, plan: dict[str, Any], origin: str, seconds: int, usage: Usage) -> list[Answer]:
-    users = str(len(plan["accounts"]) + 1)
+def _locust(
+    program: str,
+    kinds: Sequence[traffic.Kind],
+    accounts: Sequence[dict[str, Any]],
+    origin: str,
+    seconds: int,
+    sample: Callable[[], None],
+) -> list[Answer]:
+    plan, users = {"kinds": [kind._asdict() for kind in kinds], "accounts": accounts}, str(len(accounts))
     command = [program, "-f", str(Path(__file__).with_name("locustfile.py")), "--headless", "--only-summary"]
     command += ["--host", origin, "--users", users, "--spawn-rate", users, "--run-time", str(seconds)]
     # A request that is cut off could leave a draft that nobody knows of.
@@ -90,7 +100,7 @@ def _locust(program: str, plan: dict[str, Any], origin: str, seconds: int, usage
         Path(name, "plan.json").write_text(json.dumps(plan))
         with subprocess.Popen(command, env={"LOAD_FOLDER": name}, stdout=log, stderr=log) as process:
             while process.poll() is None:
-                usage.sample()
+                sample()
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(seconds / SAMPLES)
         if "Traceback" in (said := Path(name, "log").read_text()) or process.returncode:
@@ -104,25 +114,30 @@ def _requests(
     times = defaultdict(list)
     for answer in answers:
         times[answer.kind].append(1000 * (answer.end - answer.start))
-    times["all but the peer"] = ours = [one for kind in kinds for one in times[kind.name]]
-    peer = percentile(times[PEER], 0.5)
-    print(f"\n{'':22}{'requests':>9}{'50% ms':>8}{'95% ms':>8}{'99% ms':>8}{'most':>8}{'50% / peer':>12}")
-    for name in [*(kind.name for kind in kinds), "all but the peer", PEER]:
+    times["all"] = ours = [one for kind in kinds for one in times[kind.name]]
+    print(f"\n{'':22}{'requests':>9}{'50% ms':>8}{'95% ms':>8}{'99% ms':>8}{'most':>8}")
+    for name in [*(kind.name for kind in kinds), "all"]:
         if some := times[name]:
             figures = "".join(f"{percentile(some, share):8.0f}" for share in (0.5, 0.95, 0.99, 1))
-            print(f"{name:22}{len(some):9}{figures}{percentile(some, 0.5) / peer:12.2f}")
+            print(f"{name:22}{len(some):9}{figures}")
     groups = Counter[str]()
     for kind in kinds:
         groups[kind.group] += len(times[kind.name])
-    rate = len(ours) / (max(one.end for one in answers) - min(one.start for one in answers))
+    rate = _rate(answers)
     shares = ", ".join(f"{count / len(ours):.1%} {group}" for group, count in groups.items())
     print(f"\n{rate:.1f} requests a second: {shares}")
+    if queries := [one.path.partition("?q=")[2] for one in answers if "?q=" in one.path]:
+        print(f"{1 - len(set(queries)) / len(queries):.0%} of the searches repeat an earlier one")
     print("CPU ms a request:", ", ".join(f"{name} {1000 * seconds / len(ours):.1f}" for name, seconds in cpu.items()))
     refused = Counter((one.status, one.kind, one.detail) for one in answers if not 200 <= one.status < 300)
     for (status, name, detail), count in refused.most_common():
         print(f"{count} times {status or 'no answer'} for {name}: {detail!r}")
     targets = {f"every answer is 2xx ({refused.total()} were not)": not refused}
     return targets | ({f"{TARGET_RATE} requests a second ({rate:.1f})": rate >= TARGET_RATE} if has_target else {})
+
+
+def _rate(answers: Sequence[Answer]) -> float:
+    return len(answers) / (max(one.end for one in answers) - min(one.start for one in answers))
 
 
 def _drafts(answers: Sequence[Answer], origin: str) -> dict[str, bool]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from reviews.models import Thread
+from reviews.summaries import ThreadSummary
 from validator.language import Text
 from validator.rulebook import Convention, Dispute, Example
 
@@ -44,8 +44,8 @@ class DisputeHit:
 
 @dataclass(frozen=True)
 class ThreadHit:
-    # With its comments, pull request and repository loaded.
-    thread: Thread
+    # With no text of its first comment, if there is a snippet.
+    thread: ThreadSummary
     snippet: Snippet = ()
 
 

@@ -13,6 +13,7 @@ from frontend import comment_text
 from frontend.hunks import hunk_of
 from reviews import selectors
 from reviews.models import Comment, PullRequest, Thread
+from reviews.summaries import Opening, ThreadSummary, summarise
 
 register = template.Library()
 
@@ -61,8 +62,13 @@ def _body(entry: Comment | PullRequest, replaced: Sequence[str]) -> SafeString |
 
 
 @register.filter
-def excerpt(comment: Comment) -> str:
-    return comment_text.excerpt(comment.body, is_markdown=selectors.is_markdown(comment))
+def summary(thread: Thread) -> ThreadSummary:
+    return summarise(thread, list(thread.comments.all()))
+
+
+@register.filter
+def excerpt(opening: Opening) -> str:
+    return comment_text.excerpt(opening.body, is_markdown=opening.is_markdown)
 
 
 @register.filter
@@ -86,7 +92,7 @@ def web_address(url: str) -> str:
 
 
 @register.filter
-def place(thread: Thread) -> str:
+def place(thread: Thread | ThreadSummary) -> str:
     """Such as `docs/index.md:3–5`, as far as it is known."""
     if not (thread.path and thread.line):
         return thread.path

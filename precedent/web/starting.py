@@ -21,6 +21,7 @@ from precedent.commands.options import COULD_NOT_RUN
 from precedent.greeting import how_to_sign_in
 from precedent.startup import django_started, prepare_search, prepared
 from precedent.web.bodies import with_known_length
+from precedent.web.frames import with_room_for_frames
 
 DEFAULT_THREADS = 4
 # For the workers, the scheduler and an operator's commands.
@@ -57,14 +58,27 @@ def _count(name: str, default: int) -> int:
 
 def application() -> WSGIApplication:
     with or_exit(), prepared():
-        from conventions import search
         from precedent import wsgi
 
         check_connections(*processes_and_threads())
-        if not settings.EMBEDDING_MODEL:
-            search.warm_up()
+        _warm_up()
     connections.close_all()
-    return with_known_length(wsgi.application)
+    return with_room_for_frames(with_known_length(wsgi.application))
+
+
+def _warm_up() -> None:
+    """Done once and shared, or else every process does it during its first requests."""
+    from conventions import search, showcase
+    from conventions.related import related
+    from conventions.selectors import rulebook_for
+
+    import_module(settings.ROOT_URLCONF)
+    rulebook = rulebook_for(None)
+    for convention in rulebook.conventions:
+        showcase.of(convention)
+        related(convention, rulebook)
+    if not settings.EMBEDDING_MODEL:
+        search.warm_up()
 
 
 def check_connections(processes: int, threads: int) -> None:

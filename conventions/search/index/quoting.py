@@ -4,7 +4,7 @@ Placing every term costs far more than listing them, so a stretch is chosen by i
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from conventions.search.index import texts
 from conventions.search.index.query import Wanted
@@ -12,7 +12,7 @@ from conventions.search.index.scope import Row
 from conventions.search.results import Snippet
 from conventions.search.snippets import snippet
 from conventions.search.terms import fold
-from reviews.models import Thread
+from reviews.models import Comment, Thread
 
 # Up to a space, if there is one near.
 _STRETCH = re.compile(r".{1,240}\S{0,60}", re.DOTALL)
@@ -20,9 +20,9 @@ _MARGIN = re.compile(r".{0,120}\S{0,60}", re.DOTALL)
 _GAP = ("…", False)
 
 
-def quote(thread: Thread, row: Row, wanted: Mapping[Wanted, float]) -> Snippet:
+def quote(thread: Thread, comments: Sequence[Comment], row: Row, wanted: Mapping[Wanted, float]) -> Snippet:
     held = _held(row, wanted)
-    if not (best := _best_stretch(thread, held)):
+    if not (best := _best_stretch(_stretches(thread, comments), held)):
         return ()
     text = best.string
     start = best.start() - _margin(text[max(0, best.start() - 200) : best.start()][::-1])
@@ -43,11 +43,11 @@ def _held(row: Row, wanted: Mapping[Wanted, float]) -> dict[str, float]:
     return held
 
 
-def _best_stretch(thread: Thread, held: Mapping[str, float]) -> re.Match[str] | None:
+def _best_stretch(stretches: Iterator[re.Match[str]], held: Mapping[str, float]) -> re.Match[str] | None:
     # Stemming changes only a word's end, so a stretch that has none of these has no match.
     starts = {term[: 3 if len(term) > 3 else 1] for term in held}
     best, most = None, 0.0
-    for stretch in _stretches(thread):
+    for stretch in stretches:
         folded = fold(stretch[0])
         if any(start in folded for start in starts):
             own = texts.terms_of(stretch[0])
@@ -58,8 +58,8 @@ def _best_stretch(thread: Thread, held: Mapping[str, float]) -> re.Match[str] | 
     return best
 
 
-def _stretches(thread: Thread) -> Iterator[re.Match[str]]:
-    for text in texts.said(comment.body for comment in thread.comments.all() if not comment.is_bot):
+def _stretches(thread: Thread, comments: Sequence[Comment]) -> Iterator[re.Match[str]]:
+    for text in texts.said(comment.body for comment in comments if not comment.is_bot):
         yield from _STRETCH.finditer(text)
     for text in texts.around(thread, thread.pull_request.title):
         yield from _STRETCH.finditer(text)

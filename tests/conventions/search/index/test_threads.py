@@ -137,7 +137,7 @@ def test_queries_do_not_grow_with_the_threads():
     def cost():
         with CaptureQueriesContext(connection) as queries:
             for hit in find_threads("common", None).hits:
-                assert str(hit.thread) and hit.thread.comments.all() and hit.thread.repository.name
+                assert hit.snippet and hit.thread.comments and hit.thread.repository
         return len(queries)
 
     say("common")
