@@ -131,6 +131,7 @@ def measure(sorts: dict[str, list[str]]) -> None:
     from django.db import connection
     from django.test import Client
 
+    from conventions.models import IndexedThread
     from conventions.search import warm_up
     from reviews.models import Comment, Thread
 
@@ -146,6 +147,8 @@ def measure(sorts: dict[str, list[str]]) -> None:
     peer = statistics.median(milliseconds(Comment.objects.filter(body__contains="默认值").count) for _ in range(9))
     print(f"{connection.vendor}, {Thread.objects.count():,} threads. One LIKE scan of the comments: {peer:.0f} ms")
     for door, path in DOORS.items():
+        # Any write, even of no row, makes a process forget the pages that the last door found.
+        IndexedThread.objects.filter(pk=0).update(version=0)
         times = {sort: [milliseconds(partial(ask, path, query)) for query in some] for sort, some in sorts.items()}
         every = [one for some in times.values() for one in some]
         print(f"{door}, {len(every)} queries: {summary(every, peer)}")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import or_
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Model, Q, QuerySet
 
 from conventions import sight
 from conventions.mining.citations import Said, best_matches
@@ -17,7 +17,7 @@ from reviews.models import Comment, PullRequest, Thread
 from reviews.selectors import Viewer, visible_threads
 from validator.rulebook import Convention, Dispute, Evidence
 
-_SAID = (PullRequest, Thread, Comment, *sight.MODELS)
+_SAID: tuple[type[Model], ...] = (PullRequest, Thread, Comment, *sight.MODELS)
 
 
 @dataclass(frozen=True)

@@ -59,9 +59,10 @@ def pull_request(request: HttpRequest, owner: str, name: str, number: int) -> Ht
         raise Http404
     pulls = selectors.visible_pull_requests(request.user).select_related("repository")
     pull = get_object_or_404(pulls, repository__in=selectors.named(request.user, f"{owner}/{name}"), number=number)
+    its_threads = pull.threads.select_related("repository").defer("hunk").prefetch_related("comments")
     context = {
         "pull": pull,
         "remarks": pull.comments.filter(thread=None),
-        "threads": selectors.in_order_of_writing(pull.threads.defer("hunk").prefetch_related("comments")),
+        "threads": selectors.in_order_of_writing(its_threads),
     }
     return render(request, "frontend/pull_request.html", context)

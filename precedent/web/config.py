@@ -59,6 +59,8 @@ def when_ready(server: Any) -> None:
         click.echo(starting.greeting(server.LISTENERS[0].getsockname()))
     # A collection would write to every page that the processes could share.
     gc.freeze()
+    # Collections are cheap from here on, and requests leave cycles behind, which would pile up between rare ones.
+    gc.set_threshold(2000, 10, 10)
 
 
 def post_worker_init(worker: Any) -> None:

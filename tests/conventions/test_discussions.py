@@ -2,7 +2,7 @@ from dataclasses import replace
 from itertools import count
 
 import pytest
-from django.contrib.auth.models import AnonymousUser
+from django.contrib.auth.models import AnonymousUser, User
 
 from conventions import discussions
 from reviews.models import PullRequest, Repository, Thread
@@ -59,6 +59,24 @@ def test_a_citation_stands_alone_until_its_pull_request_is_ingested():
     start(PullRequest.objects.create(repository=other, number=7), REQUEST)
     assert found() == discussions.Discussion(CITATION)
     assert discussions.of_convention(replace(CONVENTION, evidence=()), Thread.objects.all()) == []
+
+
+def test_what_a_viewer_was_shown_follows_new_threads_and_lost_grants(pull):
+    reader = User.objects.create(username="reader")
+    dispute = Dispute("alt", CONVENTION.title, (), (Position(CONVENTION.rule, evidence=(CITATION,)),))
+
+    def threads(user):
+        [of_convention] = discussions.behind_convention(CONVENTION, user)
+        assert discussions.behind_dispute(dispute, user) == [[of_convention]]
+        return of_convention.threads
+
+    assert threads(reader) == ()
+    wanted = start(pull, REQUEST)
+    Repository.objects.update(is_private=True)
+    pull.repository.readers.add(reader)
+    assert (threads(reader), threads(AnonymousUser())) == ((wanted,), ())
+    pull.repository.readers.clear()
+    assert threads(reader) == ()
 
 
 @pytest.mark.parametrize("bodies", [[REQUEST], ["Images need alt text."], ["这里不对", "我是说图片的替代文字"]])

@@ -5,10 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 from django.contrib.auth.models import AnonymousUser, User
 from django.db import connection, transaction
 from django.template import Context, Template
+from django.test.utils import CaptureQueriesContext
 from django.urls import get_resolver
 from django.utils import translation
 
-from conventions import asked, remembering
+from conventions import asked, marks, remembering
 from conventions.models import Convention, Link
 from conventions.remembering import Memory, derived
 from conventions.selectors import rulebook_for
@@ -73,6 +74,36 @@ def test_writers_do_not_wait_for_each_other_and_each_is_seen_at_its_commit(trans
             )
             assert elsewhere(lambda: memory.recall(str, names)) == others
     assert elsewhere(lambda: memory.recall(str, names)) == [*others, "a/slow"]
+
+
+def test_a_request_asks_once_what_has_changed_and_sees_its_own_writes(transactional_db):
+    memory = Memory(Repository, most=1)
+    memory.recall(str, names)
+
+    def view(_request):
+        with CaptureQueriesContext(connection) as queries:
+            seen = [memory.recall(str, names) for _ in range(3)]
+        assert (seen, len(queries)) == ([[]] * 3, 1 if connection.vendor == "postgresql" else 3)
+        Repository.objects.create(name="a/b")
+        assert memory.recall(str, names) == ["a/b"]
+        with transaction.atomic():
+            Repository.objects.update(name="a/c")
+            assert memory.recall(str, names) == ["a/c"]
+            transaction.set_rollback(True)
+        return memory.recall(str, names)
+
+    assert marks.read_once(view)(None) == ["a/b"]
+    next_request = marks.read_once(lambda _request: memory.recall(str, names))
+    assert next_request(None) == ["a/b"]
+    elsewhere(lambda: Repository.objects.update(name="a/d"))
+    assert next_request(None) == ["a/d"]
+
+
+def test_a_full_memory_drops_its_earlier_half(db):
+    memory, read = Memory(Repository, most=10), []
+    for key in [*range(100), 99, 0]:
+        memory.recall_each([key], read.append)
+    assert read[100:] == ([0] if connection.vendor == "postgresql" else [99, 0])
 
 
 def test_counts_and_the_rulebook_follow_grants_and_edits_at_once(catalogue):

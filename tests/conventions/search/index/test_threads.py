@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conventions.search.index import engines, find_threads, matching
-from reviews.models import Repository
+from reviews.models import Comment, PullRequest, Repository, Thread
 from tests.conventions.search.index.finding import roots, say
 from tests.reviews.payloads import REPO, ingest, inline, pull
 
@@ -131,6 +131,25 @@ def test_a_private_repository_changes_nothing_for_those_who_may_not_see_it():
     with_secret = answers()
     secret.delete()
     assert answers() == with_secret
+
+
+def test_the_same_search_follows_each_edit_and_grant():
+    say("common")
+    say("common", start=2, repo=SECRET, private=True)
+    secret, reader = Repository.objects.get(name=SECRET), User.objects.create(username="reader")
+    assert roots("common", reader) == [1]
+    secret.readers.add(reader)
+    assert (roots("common", reader), roots("common")) == ([2, 1], [1])
+    secret.readers.clear()
+    assert roots("common", reader) == [1]
+    for model, change, is_shown in [
+        (Comment, {"author": "renamed"}, lambda thread: thread.opening.author == "renamed"),
+        (Thread, {"resolved": "yes"}, lambda thread: thread.resolved == "yes"),
+        (PullRequest, {"number": 77}, lambda thread: thread.pull_request == 77),
+    ]:
+        assert not is_shown(find_threads("common", None).hits[0].thread)
+        model.objects.update(**change)
+        assert is_shown(find_threads("common", None).hits[0].thread)
 
 
 def test_queries_do_not_grow_with_the_threads():
