@@ -37,3 +37,19 @@ def test_a_draft_outlives_signing_in_and_not_signing_out(visit, server):
         type_in(page, "下一位。")
         page.reload()
         expect(text).to_have_value("下一位。")
+
+
+def test_an_editor_leaves_once_however_many_changes_follow_a_sign_out(visit):
+    with visit("/check/") as page:
+        type_in(page, "好。")
+        page.evaluate(
+            "navigation.addEventListener('navigate', () => sessionStorage.left = +(sessionStorage.left ?? 0) + 1)"
+        )
+        with page.expect_navigation():
+            page.evaluate(
+                """() => {
+                    localStorage.setItem("precedent.signed-out", "now");
+                    for (const key of ["one", "two"]) dispatchEvent(new StorageEvent("storage", { key }));
+                }"""
+            )
+        assert page.evaluate("sessionStorage.left") == "1"

@@ -64,7 +64,8 @@ export function saveSoon(draft) {
 
 /** The drafts on this page are those of whoever signed out, in another tab or before Back was pressed. */
 function leaveIfSignedOut() {
-  if (!isSignedOutSince()) return;
+  // A sign-out changes several keys, and leaving again would cancel the page that is already loading.
+  if (!isSignedOutSince() || !form.isConnected) return;
   if (revises) attempt(forgetAll);
   form.remove();
   location.replace(playground.dataset.downloadUrl);
