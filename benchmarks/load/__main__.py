@@ -26,6 +26,7 @@ def main() -> None:
     flood.add_argument("--probes", type=int, default=10, help="drafts of each sort that the other user submits")
     scaling.add_argument("--examples", type=int, default=60, help="runs of examples in each round")
     scaling.add_argument("--checks", type=int, default=600, help="checks in each round")
+    scaling.add_argument("--turns", type=int, default=5, help="pairs of rounds, with one worker and with two")
     options = parser.parse_args()
 
     root = Path(__file__).resolve().parents[2]

@@ -1,6 +1,7 @@
 """The jobs a second of two one-slot workers against one, on the same jobs. The machine must be idle."""
 
 import random
+import statistics
 import time
 from argparse import Namespace
 from collections.abc import Callable, Sequence
@@ -31,18 +32,27 @@ def run(options: Namespace) -> dict[str, bool]:
     ) as stack:
         owner = records.account("owner")["id"]
         for queue, (add, chosen) in work.items():
-            rounds = []
-            for count, name in enumerate((queue, f"{queue}-2"), 1):
-                stack.up(name)
-                _warm_up(add, chosen, owner, count)
-                rounds.append(one := _round(add, chosen, owner))
-                print(f"{queue}, {count} up: {one.jobs_a_second:.2f} jobs a second, {one.busy_cores:.2f} cores busy")
-            for name in (queue, f"{queue}-2"):
-                stack.stop(name)
-            ratio = rounds[1].jobs_a_second / rounds[0].jobs_a_second
+            stack.up(queue)
+            ratios = []
+            # A shared machine's speed drifts, so one worker and two take turns.
+            for _ in range(options.turns):
+                alone = _rate(queue, 1, add, chosen, owner)
+                stack.start(f"{queue}-2")
+                ratios.append(_rate(queue, 2, add, chosen, owner) / alone)
+                stack.stop(f"{queue}-2")
+            stack.stop(queue)
+            print(f"{queue}, two against one:", ", ".join(f"{one:.2f}" for one in ratios))
+            ratio = statistics.median(ratios)
             targets[f"two workers do {TARGET_RATIO} times the {queue} of one ({ratio:.2f})"] = ratio >= TARGET_RATIO
         verdicts = records.verdicts()
     return targets | {f"every example is judged ({dict(verdicts)})": not records.unjudged(verdicts)}
+
+
+def _rate(queue: str, workers: int, add: Callable[[Page, int], None], pages: Sequence[Page], owner: int) -> float:
+    _warm_up(add, pages, owner, workers)
+    one = _round(add, pages, owner)
+    print(f"{queue}, {workers} up: {one.jobs_a_second:.2f} jobs a second, {one.busy_cores:.2f} cores busy")
+    return one.jobs_a_second
 
 
 def _warm_up(add: Callable[[Page, int], None], pages: Sequence[Page], owner: int, workers: int) -> None:
