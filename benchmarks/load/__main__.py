@@ -24,7 +24,6 @@ def main() -> None:
     mix.add_argument("--seconds", type=int, default=300)
     mix.add_argument("--locust", default="locust", metavar="PROGRAM")
     flood.add_argument("--probes", type=int, default=10, help="drafts of each sort that the other user submits")
-    # In a short round, one of two workers is idle for much of the time while the other ends its last run.
     scaling.add_argument("--examples", type=int, default=240, help="runs of examples in each round")
     scaling.add_argument("--checks", type=int, default=600, help="checks in each round")
     scaling.add_argument("--turns", type=int, default=3, help="pairs of rounds, with one worker and with two")
