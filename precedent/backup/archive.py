@@ -114,7 +114,7 @@ class Archive:
             for _unread in rows:
                 pass
         _compare(manifest, fields["manifest"])
-        if next(lines, None):
+        if any(map(bytes.strip, lines)):
             raise BackupError(f"{_DAMAGED}: something follows its end.")
         self.rows = manifest.rows
 
@@ -137,7 +137,8 @@ def _lines(file: IO[bytes]) -> Iterator[bytes]:
         for line in _unpacked(file):
             if not line.endswith(b"\n"):
                 raise BackupError(_CUT_SHORT)
-            yield line
+            # A value's own carriage return is escaped, so this one was added on the way.
+            yield line[:-2] + b"\n" if line.endswith(b"\r\n") else line
     except EOFError:
         raise BackupError(_CUT_SHORT) from None
     except (zlib.error, gzip.BadGzipFile) as error:

@@ -12,7 +12,7 @@ from precedent.cli import main
 
 HEADER = Header("1.0", "2024-03-01T10:00:00+00:00", "sqlite", ["app.0001_initial"], "0" * 16)
 TABLES = [
-    (Heading("notes", ["id", "text"], 9), [[1, "一\n行\u2028"], [2**63 - 1, None]]),
+    (Heading("notes", ["id", "text"], 9), [[1, "一\r\n行\u2028"], [2**63 - 1, None]]),
     (Heading("empty", ["id"], None), []),
     (Heading("last", ["id"], 1), [[1]]),
 ]
@@ -33,7 +33,10 @@ def contents(data):
     return found.header, found.rows, [(heading, list(rows)) for heading, rows in found.tables()]
 
 
-@pytest.mark.parametrize("data", [PACKED, PLAIN], ids=["packed", "unpacked"])
+WHOLE = {"packed": PACKED, "unpacked": PLAIN, "CRLF": PLAIN.replace(b"\n", b"\r\n"), "blank end": PLAIN + b"\n\r\n"}
+
+
+@pytest.mark.parametrize("data", WHOLE.values(), ids=WHOLE)
 def test_what_is_written_is_read(data):
     assert contents(data) == (HEADER, 3, TABLES)
 
